@@ -1,0 +1,14 @@
+# One program per back end, from the suites in cpu/ and gpu/.
+add_library(bench_harness OBJECT harness/main.cpp harness/report.cpp harness/inputs.cpp)
+target_link_libraries(bench_harness PUBLIC lanewise_development)
+target_include_directories(bench_harness PUBLIC .)
+
+file(GLOB cpu_suites CONFIGURE_DEPENDS cpu/*.cpp)
+add_executable(bench_cpu harness/cpu_machine.cpp ${cpu_suites})
+target_link_libraries(bench_cpu PRIVATE bench_harness)
+
+if(LANEWISE_CUDA)
+  file(GLOB gpu_suites CONFIGURE_DEPENDS gpu/*.cu)
+  add_executable(bench_gpu harness/gpu_machine.cu ${gpu_suites})
+  target_link_libraries(bench_gpu PRIVATE bench_harness)
+endif()

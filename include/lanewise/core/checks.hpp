@@ -1,0 +1,125 @@
+// The checks that every call makes before it writes anything.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "lanewise/core/error.hpp"
+#include "lanewise/core/footprint.hpp"
+#include "lanewise/core/lazy.hpp"
+
+namespace lanewise::detail {
+
+// A call shows this its inputs, then its outputs. It throws at the first array that the executor
+// cannot reach, that has the wrong size, or that overlaps an output.
+class argument_checks {
+ public:
+  template <class Executor>
+  argument_checks(const Executor& /*on*/, const char* call)
+      : call_(call), obstacle_(&backend<Executor>::obstacle) {
+    seen_.reserve(8);
+  }
+
+  [[nodiscard]] const char* call() const { return call_; }
+
+  void input(const char* name, const auto& input) { show({name, role::input}, input); }
+
+  void input(const char* name, const auto& input, size_t expected) {
+    size(name, input, expected);
+    show({name, role::input}, input);
+  }
+
+  void output(const char* name, const auto& out, size_t expected) {
+    size(name, out, expected);
+    show({name, role::output}, out);
+  }
+
+  // An output that may be exactly one of the inputs. Returns false if it is known to be none.
+  bool output_in_place(const char* name, const auto& out, size_t expected) {
+    size(name, out, expected);
+    show({name, role::in_place_output}, out);
+    return maybe_in_place_;
+  }
+
+  // An output of positions or counts, none above `largest`.
+  template <class Output>
+  void index_output(const char* name, const Output& out, size_t expected, size_t largest) {
+    constexpr auto most = size_t{std::numeric_limits<stored_t<Output, std::int64_t>>::max()};
+    if (largest > most) {
+      refuse(call_, name, " has a type that holds up to ", most, ", expected room for ", largest);
+    }
+    output(name, out, expected);
+  }
+
+  // The rest is for `visit`.
+  void input_of_output(const char* name, const auto& input) {
+    const argument out = current_;
+    show({name, role::input_of_output}, input);
+    current_ = out;
+  }
+
+  void touch(unseen_footprint /*memory*/) { maybe_in_place_ = true; }
+
+  void touch(const footprint& memory) {
+    if (memory.empty()) return;
+    if (memory.data == nullptr) refuse(call_, current_.name, " is a null pointer");
+    if (memory.begin() % memory.alignment != 0) {
+      refuse(call_, current_.name, " is misaligned: expected an address that is a multiple of ",
+             memory.alignment);
+    }
+    if (const char* obstacle = obstacle_(memory.data)) refuse(call_, current_.name, obstacle);
+    for (const auto& [other, other_memory] : seen_) {
+      if ((current_.written() || other.written()) && intersect(memory, other_memory)) {
+        admit_overlap(other, coincide(memory, other_memory));
+      }
+    }
+    seen_.push_back({current_, memory});
+  }
+
+ private:
+  enum class role : std::uint8_t { input, input_of_output, output, in_place_output };
+
+  struct argument {
+    const char* name;
+    role use;
+
+    [[nodiscard]] bool written() const { return use >= role::output; }
+  };
+
+  struct seen_array {
+    argument owner;
+    footprint memory;
+  };
+
+  template <class Access>
+  void size(const char* name, const Access& access, size_t expected) const {
+    if constexpr (sized<Access>) {
+      if (access.size() != expected) {
+        refuse(call_, name, " has ", access.size(), " items, expected ", expected);
+      }
+    }
+  }
+
+  void show(argument next, const auto& access) {
+    current_ = next;
+    access.visit(*this);
+  }
+
+  void admit_overlap(const argument& other, bool exact) {
+    const bool allowed = current_.use == role::in_place_output && other.use == role::input;
+    if (!allowed || !exact) {
+      refuse(call_, current_.name, " overlaps ", other.name,
+             allowed ? ", expected the very same array or a separate one"
+                     : ", expected separate memory");
+    }
+    maybe_in_place_ = true;
+  }
+
+  const char* call_;
+  const char* (*obstacle_)(const void*);
+  argument current_{};
+  std::vector<seen_array> seen_;
+  bool maybe_in_place_ = false;
+};
+
+}  // namespace lanewise::detail

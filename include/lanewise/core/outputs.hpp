@@ -1,0 +1,109 @@
+// What a call accepts as an output: arrays, `sink`, `lookup` and `discard`.
+#pragma once
+
+#include <type_traits>
+
+#include "lanewise/core/inputs.hpp"
+
+namespace lanewise {
+namespace detail {
+
+template <class Executor, class T>
+auto as_output(T& argument) {
+  auto out = bind_to<Executor>(argument);
+  using output = decltype(out);
+  static_assert(
+      accessor<output> && (!readable<output> || requires { output::writable; }),
+      "lanewise: an output must be an array (with data() and size()), lw::range, lw::pitched, "
+      "lw::sink, lw::lookup or lw::discard");
+  if constexpr (requires { output::writable; }) {
+    static_assert(output::writable, "lanewise: an output cannot be const");
+  }
+  return out;
+}
+
+// The output for a count or a total.
+template <class Executor, class T>
+auto as_single_output(T&& argument) {
+  using plain = std::remove_reference_t<T>;
+  if constexpr (std::is_arithmetic_v<plain>) {
+    static_assert(backend<Executor>::takes_variables && std::is_lvalue_reference_v<T>,
+                  "lanewise: a count or total must be a pointer or an array of one item; only "
+                  "lw::cpu also takes a variable");
+    const dense_array<plain> variable{&argument, 1};
+    return as_output<Executor>(variable);
+  } else if constexpr (std::is_pointer_v<plain> || requires { argument.operator->(); }) {
+    const auto pointee = range(address_of(argument), address_of(argument) + 1);
+    return as_output<Executor>(pointee);
+  } else {
+    return as_output<Executor>(argument);
+  }
+}
+
+// Whether `Output` takes every `Value` as it is.
+template <class Output, class Value>
+inline constexpr bool holds_values = converts_without_loss<Value, stored_t<Output, Value>>() ||
+                                     (is_lookup<Output> && integer<Value>);
+
+template <class Output>
+inline constexpr bool holds_indices = index_integer<stored_t<Output, std::int64_t>>;
+
+template <class F>
+struct sink_description {
+  F f;
+
+  template <class Executor>
+  [[nodiscard]] auto bind() const {
+    return sink_output<Executor, F>{{f}};
+  }
+};
+
+template <class Values, class Output, class Fill>
+struct lookup_description {
+  Values values;
+  Output out;
+  Fill fill;
+
+  template <class Executor>
+  [[nodiscard]] auto bind() const {
+    using values_type = decltype(as_input<Executor>(values));
+    using lookup = lookup_output<values_type, decltype(as_output<Executor>(out))>;
+    using found = typename lookup::found_type;
+    static_assert(holds_values<decltype(lookup::out), typename values_type::value_type>,
+                  "lanewise::lookup: the output's type cannot hold the values");
+    static_assert(!(real<Fill> && integer<found>),
+                  "lanewise::lookup: the fill is a float, but the output holds integers");
+    if constexpr (integer<Fill> && integer<found>) {
+      // -1 for an unsigned output is the idiom for its largest value, and loses nothing.
+      const auto kept = static_cast<found>(fill);
+      if (static_cast<Fill>(kept) != fill && fill != static_cast<Fill>(-1)) {
+        refuse("lookup", "fill is ", fill, ", which the output's type cannot hold");
+      }
+    }
+    return lookup{as_input<Executor>(values), as_output<Executor>(out), static_cast<found>(fill)};
+  }
+};
+
+}  // namespace detail
+
+/// The output that drops what it is given.
+inline constexpr detail::discard_output discard{};
+
+/// The output that calls `f(position, value)` once for each position, in no fixed order and from
+/// many threads. Positions, and values that are indices, are std::int64_t.
+template <class F>
+detail::sink_description<F> sink(F f) {
+  return {f};
+}
+
+/// The output that turns each index into `values[index]`, or into `fill` where the index lies
+/// outside, and hands that to `out`. With many tables, `values` is laid out like the keys and an
+/// index outside its own table gives `fill`.
+template <class Values, class Output, class Fill>
+auto lookup(const Values& values, Output&& out, Fill fill) {
+  return detail::lookup_description<decltype(detail::describe(values)),
+                                    decltype(detail::describe(out)), Fill>{
+      detail::describe(values), detail::describe(out), fill};
+}
+
+}  // namespace lanewise

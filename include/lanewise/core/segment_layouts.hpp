@@ -1,0 +1,69 @@
+// How an array divides into segments, as kernels see it.
+//
+// A layout has `count()`, `operator[](segment)` and `segment_of(position)`. Whatever the offsets
+// hold, every extent lies inside the array.
+#pragma once
+
+#include "lanewise/core/arithmetic.hpp"
+
+namespace lanewise::detail {
+
+struct extent {
+  size_t begin;
+  size_t size;
+};
+
+struct row_layout {
+  size_t rows;
+  size_t length;
+  divisor by_length;
+
+  [[nodiscard]] LANEWISE_INLINE size_t count() const { return rows; }
+  [[nodiscard]] LANEWISE_INLINE size_t longest() const { return length; }
+  LANEWISE_INLINE extent operator[](size_t segment) const { return {segment * length, length}; }
+
+  [[nodiscard]] LANEWISE_INLINE size_t segment_of(size_t position, size_t /*guess*/ = 0) const {
+    return position / by_length;
+  }
+
+  void visit(auto& /*visitor*/) const {}
+};
+
+template <class Offsets>
+struct ragged_layout {
+  Offsets offsets;
+  size_t items;
+
+  [[nodiscard]] LANEWISE_INLINE size_t count() const { return offsets.size() - 1; }
+
+  // A bound only: the host cannot read a device's offsets without waiting.
+  [[nodiscard]] LANEWISE_INLINE size_t longest() const { return items; }
+
+  [[nodiscard]] LANEWISE_INLINE size_t offset(size_t i) const {
+    return lesser(static_cast<size_t>(offsets[i]), items);
+  }
+
+  LANEWISE_INLINE extent operator[](size_t segment) const {
+    const size_t begin = offset(segment);
+    return {begin, greater(offset(segment + 1), begin) - begin};
+  }
+
+  // The first segment that ends after `position`, or `count()`.
+  [[nodiscard]] LANEWISE_INLINE size_t segment_of(size_t position) const {
+    return partition_point(size_t{0}, count(), [&](size_t s) { return offset(s + 1) <= position; });
+  }
+
+  [[nodiscard]] LANEWISE_INLINE size_t segment_of(size_t position, size_t guess) const {
+    return partition_point_near(guess, count(),
+                                [&](size_t s) { return offset(s + 1) <= position; });
+  }
+
+  void visit(auto& visitor) const { offsets.visit(visitor); }
+};
+
+template <class Layout>
+inline constexpr bool is_ragged = false;
+template <class Offsets>
+inline constexpr bool is_ragged<ragged_layout<Offsets>> = true;
+
+}  // namespace lanewise::detail

@@ -1,0 +1,41 @@
+// Work on several threads. OpenMP stays inside the compiled library.
+#pragma once
+
+#include "lanewise/core/arithmetic.hpp"
+#include "lanewise/cpu/executor.hpp"
+
+namespace lanewise::detail {
+
+// The threads that `on` allows. Throws if it asks for a negative number.
+int thread_count(const cpu& on);
+
+// Calls `run(context, task)` for each task below `tasks`, and rethrows the first exception.
+void run_tasks(const cpu& on, size_t tasks, void (*run)(const void*, size_t), const void* context);
+
+// Calls `body(begin, end)` on each run of `grain` positions in [0, count). The runs do not depend
+// on the number of threads, so neither does a result that is put together from them in order.
+template <class Body>
+void parallel_for(const cpu& on, size_t count, size_t grain, const Body& body) {
+  const auto task = [&](size_t i) { body(i * grain, lesser(count, (i + 1) * grain)); };
+  const auto run = [](const void* context, size_t i) {
+    (*static_cast<decltype(&task)>(context))(i);
+  };
+  run_tasks(on, divide_up(count, grain), run, &task);
+}
+
+// The first position below `count` at which `is_bad` holds, or `count`.
+template <class Predicate>
+size_t find_first(const cpu& on, size_t count, const Predicate& is_bad) {
+  constexpr size_limit grain{size_t{1} << 16, 7};
+  bool any = false;
+  parallel_for(on, count, grain(), [&](size_t begin, size_t end) {
+    unsigned found = 0;  // no early exit, so that the loop vectorises
+    for (size_t i = begin; i < end; ++i) found |= is_bad(i) ? 1U : 0U;
+    if (found != 0) __atomic_store_n(&any, true, __ATOMIC_RELAXED);
+  });
+  size_t first = any ? 0 : count;
+  while (first < count && !is_bad(first)) ++first;
+  return first;
+}
+
+}  // namespace lanewise::detail

@@ -1,0 +1,41 @@
+// What the threads of a warp or a block work out together.
+#pragma once
+
+#include "lanewise/core/arithmetic.hpp"
+
+namespace lanewise::detail {
+
+inline constexpr unsigned warp_size = 32;
+inline constexpr unsigned whole_warp = 0xffffffffU;
+
+__device__ inline unsigned lane_index() { return threadIdx.x % warp_size; }
+__device__ inline unsigned warp_index() { return threadIdx.x / warp_size; }
+
+// How many of the lanes below this one are set in `votes`.
+__device__ inline unsigned votes_below(unsigned votes) {
+  return __popc(votes & ((1U << lane_index()) - 1));
+}
+
+// Every lane gets the sum, added in a fixed order.
+template <class T>
+__device__ T warp_sum(T value) {
+#pragma unroll
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    value += __shfl_xor_sync(whole_warp, value, distance);
+  }
+  return value;
+}
+
+// Every thread gets the sum, added in a fixed order.
+template <unsigned Threads, class T>
+__device__ T block_sum(T value) {
+  __shared__ T of_warp[Threads / warp_size];
+  value = warp_sum(value);
+  if (lane_index() == 0) of_warp[warp_index()] = value;
+  __syncthreads();
+  value = warp_sum(lane_index() < Threads / warp_size ? of_warp[lane_index()] : T{});
+  __syncthreads();  // the next call writes `of_warp` again
+  return value;
+}
+
+}  // namespace lanewise::detail

@@ -1,0 +1,96 @@
+// Launching kernels.
+#pragma once
+
+#include <type_traits>
+
+#include "lanewise/core/arithmetic.hpp"
+#include "lanewise/gpu/scratch.cuh"
+
+namespace lanewise::detail {
+
+// Kernels loop over their tiles, so that any number of tiles fits a grid of at most this size.
+inline constexpr size_limit most_blocks{size_t{1} << 30, 3};
+
+struct launch_shape {
+  size_t tiles;
+  unsigned threads;
+  size_t shared_bytes = 0;
+};
+
+template <class... Parameters>
+void launch(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
+            const std::type_identity_t<Parameters>&... arguments) {
+  if (shape.tiles == 0) return;
+  cudaLaunchConfig_t config{};
+  config.gridDim = static_cast<unsigned>(lesser(shape.tiles, most_blocks()));
+  config.blockDim = shape.threads;
+  config.dynamicSmemBytes = shape.shared_bytes;
+  config.stream = on.stream;
+  void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
+  check_cuda(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), addresses),
+             "launching a kernel");
+}
+
+// Launches no more blocks than run at once, for a kernel whose blocks are costly to start.
+template <class... Parameters>
+void launch_resident(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
+                     const std::type_identity_t<Parameters>&... arguments) {
+  // Always the device's limit, so that host threads with unlike needs cannot lower it in turn.
+  check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  static_cast<int>(most_shared_bytes())),
+             "allowing a kernel its shared memory");
+  int blocks = 0;
+  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, shape.threads,
+                                                           shape.shared_bytes),
+             "sizing a grid");
+  shape.tiles = lesser(shape.tiles, greater(blocks, 1) * multiprocessors());
+  launch(on, kernel, shape, arguments...);
+}
+
+inline constexpr unsigned for_each_threads = 256;
+
+template <class Body>
+__global__ __launch_bounds__(for_each_threads) void for_each_kernel(size_t count, Body body) {
+  const size_t stride = size_t{gridDim.x} * for_each_threads;
+  for (size_t i = size_t{blockIdx.x} * for_each_threads + threadIdx.x; i < count; i += stride) {
+    body(i);
+  }
+}
+
+// Calls `body(i)` for each i below `count`.
+template <class Body>
+void for_each(const gpu& on, size_t count, const Body& body) {
+  const size_t blocks = lesser(divide_up(count, for_each_threads), size_t{1} << 15);
+  launch(on, for_each_kernel<Body>, {blocks, for_each_threads}, count, body);
+}
+
+// The value at a device address, once the stream has reached this point. Waits for the stream.
+template <class T>
+T fetch(const gpu& on, const T* address) {
+  T value;
+  check_cuda(cudaMemcpyAsync(&value, address, sizeof(T), cudaMemcpyDeviceToHost, on.stream),
+             "reading a result");
+  check_cuda(cudaStreamSynchronize(on.stream), "waiting for the stream");
+  return value;
+}
+
+template <class Predicate>
+struct note_first {
+  Predicate is_bad;
+  unsigned long long* first;
+
+  __device__ void operator()(size_t i) const {
+    if (is_bad(i) && i < __ldcv(first)) atomicMin(first, i);
+  }
+};
+
+// The first position below `count` at which `is_bad` holds, or `count`. Waits for the stream.
+template <class Predicate>
+size_t find_first(const gpu& on, size_t count, const Predicate& is_bad) {
+  const device_scratch<unsigned long long> first(on, 1);
+  check_cuda(cudaMemsetAsync(first.data(), 0xff, sizeof(size_t), on.stream), "clearing scratch");
+  for_each(on, count, note_first<Predicate>{is_bad, first.data()});
+  return lesser<size_t>(fetch(on, first.data()), count);
+}
+
+}  // namespace lanewise::detail

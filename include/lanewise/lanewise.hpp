@@ -1,0 +1,6 @@
+// All of Lanewise. Each of these headers can also be included alone.
+#pragma once
+
+#include "lanewise/outer.hpp"
+#include "lanewise/partition.hpp"
+#include "lanewise/sort.hpp"

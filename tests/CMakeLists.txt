@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+
+# The harness, once for each back end.
+add_library(cpu_harness STATIC harness/cpu_machine.cpp harness/buffer.cpp)
+target_link_libraries(cpu_harness PUBLIC lanewise_development GTest::gtest PRIVATE hwy::hwy)
+target_include_directories(cpu_harness PUBLIC .)
+if(LANEWISE_CUDA)
+  add_library(gpu_harness STATIC harness/gpu_machine.cu harness/buffer.cpp)
+  target_link_libraries(gpu_harness PUBLIC lanewise_development GTest::gtest)
+  target_include_directories(gpu_harness PUBLIC .)
+endif()
+
+function(add_test_program name harness)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${harness})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# Each folder is one program per back end. Its .cpp files run on both, its .cu files on the GPU.
+foreach(family core search sort partition outer)
+  file(GLOB portable CONFIGURE_DEPENDS ${family}/*.cpp)
+  file(GLOB gpu_only CONFIGURE_DEPENDS ${family}/*.cu)
+  if(NOT portable)
+    continue()
+  endif()
+  add_test_program(${family}_cpu cpu_harness ${portable})
+  if(LANEWISE_CUDA)
+    lanewise_as_cuda(as_cuda ${portable})
+    add_test_program(${family}_gpu gpu_harness ${as_cuda} ${gpu_only})
+  endif()
+endforeach()
