@@ -1,0 +1,109 @@
+// Moving runs of items between any input or output and plain memory, in loops that vectorise.
+//
+// These are steps for the body of `vectorized`.
+#pragma once
+
+#include <new>
+#include <type_traits>
+
+#include "lanewise/core/lazy.hpp"
+
+namespace lanewise::detail {
+
+template <class T>
+inline constexpr bool is_pitched = false;
+template <class T>
+inline constexpr bool is_pitched<pitched_array<T>> = true;
+
+// Calls `body(pointer, offset, count)` on each row's share of the `count` items from `first`, which
+// spares the items a division each.
+template <class T, class Body>
+void for_each_row_piece(const pitched_array<T>& array, size_t first, size_t count,
+                        const Body& body) {
+  size_t left_in_row = (first / array.by_length + 1) * array.length - first;
+  for (size_t done = 0; done < count; left_in_row = array.length) {
+    const size_t piece = lesser(left_in_row, count - done);
+    body(array.address(first + done), done, piece);
+    done += piece;
+  }
+}
+
+// Sets `to[i]` to `value(i)`, which must not read `to`.
+template <class T, class Value>
+void generate(T* __restrict to, size_t count, const Value& value) {
+  for (size_t i = 0; i < count; ++i) {
+    if constexpr (std::is_trivially_copyable_v<T> && !std::is_trivially_copy_assignable_v<T>) {
+      ::new (to + i) T(value(i));
+    } else {
+      to[i] = static_cast<T>(value(i));
+    }
+  }
+}
+
+// Sets `to[i]` to `convert(input[first + i])`.
+template <class Input, class T, class Convert>
+void load_run(const Input& input, size_t first, size_t count, T* to, const Convert& convert) {
+  if constexpr (is_pitched<Input>) {
+    for_each_row_piece(input, first, count, [&](const auto* from, size_t offset, size_t piece) {
+      generate(to + offset, piece, [&](size_t i) { return convert(from[i]); });
+    });
+  } else {
+    generate(to, count, [&](size_t i) { return convert(input[first + i]); });
+  }
+}
+
+// Stores `value(i)`, which must not read `out`, at position `first + i`.
+template <class Output, class Value>
+void store_run(const Output& out, size_t first, size_t count, const Value& value) {
+  if constexpr (is_dense<Output>) {
+    generate(out.items + first, count, value);
+  } else if constexpr (is_pitched<Output>) {
+    for_each_row_piece(out, first, count, [&](auto* to, size_t offset, size_t piece) {
+      generate(to, piece, [&](size_t i) { return value(offset + i); });
+    });
+  } else {
+    for (size_t i = 0; i < count; ++i) store(out, first + i, value(i));
+  }
+}
+
+// Room on the stack for trivially copyable items, which need no default constructor.
+template <class T, size_t Capacity>
+class tile {
+ public:
+  T* data() { return reinterpret_cast<T*>(bytes_); }
+
+ private:
+  alignas(greater(alignof(T), 64)) unsigned char bytes_[Capacity * sizeof(T)];
+};
+
+// Holds up to `Capacity` items of an input, so that reading them again is cheap.
+template <class Input, size_t Capacity>
+class input_window {
+  using item = typename Input::value_type;
+  static constexpr bool copies = !is_dense<Input> && std::is_trivially_copyable_v<item>;
+
+  struct shifted_input {
+    const Input& input;
+    size_t first;
+
+    item operator[](size_t i) const { return input[first + i]; }
+  };
+
+ public:
+  // The `count` items from `first`, numbered from 0. A pointer if they are trivially copyable.
+  auto load(const Input& input, size_t first, size_t count) {
+    if constexpr (is_dense<Input>) {
+      return static_cast<const item*>(input.items + first);
+    } else if constexpr (copies) {
+      load_run(input, first, count, items_.data(), [](const item& same) { return same; });
+      return static_cast<const item*>(items_.data());
+    } else {
+      return shifted_input{input, first};
+    }
+  }
+
+ private:
+  tile<item, copies ? Capacity : 1> items_;
+};
+
+}  // namespace lanewise::detail
