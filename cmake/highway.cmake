@@ -4,16 +4,19 @@ FetchContent_Declare(hwy GIT_REPOSITORY https://github.com/google/highway.git GI
                      GIT_SHALLOW ON SYSTEM FIND_PACKAGE_ARGS 1.0.3)
 
 block()
-  # Plain variables, which this policy lets win, so that the user's cache is not overwritten.
+  # These policies let plain variables set Highway's options, and so spare the user's cache.
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
   set(CMAKE_POLICY_DEFAULT_CMP0126 NEW)
+  set(BUILD_TESTING OFF)
   set(HWY_ENABLE_EXAMPLES OFF)
-  set(HWY_ENABLE_TESTS OFF)
-  set(HWY_ENABLE_INSTALL ${LANEWISE_INSTALL})
+  set(HWY_ENABLE_INSTALL OFF)
   FetchContent_MakeAvailable(hwy)
 endblock()
 
 # Only an installed Highway has the namespaced names.
+set(highway_from_source "")
 if(NOT TARGET hwy::hwy)
+  set(highway_from_source hwy hwy_contrib)
   add_library(hwy::hwy ALIAS hwy)
   add_library(hwy::hwy_contrib ALIAS hwy_contrib)
 endif()
