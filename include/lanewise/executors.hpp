@@ -1,7 +1,10 @@
 // The executors: `lw::cpu` always, and `lw::gpu` in files that are compiled as CUDA.
+//
+// Both provide `for_each`, `find_first`, `workers_to_fill`, `fetch` and `wait`, on which work that
+// needs no tuning is written once.
 #pragma once
 
-#include "lanewise/cpu/executor.hpp"
+#include "lanewise/cpu/threads.hpp"
 #ifdef __CUDACC__
-#include "lanewise/gpu/scratch.cuh"
+#include "lanewise/gpu/launch.cuh"
 #endif

@@ -3,4 +3,6 @@
 
 #include "lanewise/outer.hpp"
 #include "lanewise/partition.hpp"
+#include "lanewise/search.hpp"
 #include "lanewise/sort.hpp"
+#include "lanewise/validate.hpp"

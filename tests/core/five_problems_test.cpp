@@ -9,6 +9,16 @@ namespace {
 
 LANEWISE_SUITE(FiveProblems);
 
+TEST_P(FiveProblems, NextKeyWithinTen) {
+  const auto a = input<int>({2, 3, 3, 15, 4, 4, 8, 32, 9, 9, 9, 13, 14});
+  const auto b = input<int>({1, 4, 5, 6, 7, 9, 10, 15, 23, 54});
+  const auto r = output<int>(a.size());
+  run([&](auto on) {
+    lw::asof(on, b, a, lw::lookup(b, r, 0), {.direction = lw::direction::forward, .tolerance = 10});
+  });
+  EXPECT_TRUE(same(r.read(), {4, 4, 4, 15, 4, 4, 9, 0, 9, 9, 9, 15, 15}));
+}
+
 TEST_P(FiveProblems, OrOfEveryPair) {
   const auto a = input<unsigned>({1, 2, 4});
   const auto b = input<unsigned>({8, 3});
@@ -41,6 +51,16 @@ TEST_P(FiveProblems, AddAndSort) {
   const auto c = output<int>(6);
   run([&](auto on) { lw::sort(on, lw::map(std::plus<>{}, a, b), lw::rows(2, 3), c); });
   EXPECT_TRUE(same(c.read(), {9, 10, 14, 5, 10, 11}));
+}
+
+TEST_P(FiveProblems, NearestEnergy) {
+  const lw::sorted_index grid(current_executor(), input<double>({1e-5, 0.025, 6.5, 6.75, 2e7}));
+  const auto particles = input<double>({0, 0.02, 6.625, 6.7, 1e9});
+  const auto nearest = output<int>(particles.size());
+  run([&](auto on) {
+    lw::asof(on, grid, particles, nearest, {.direction = lw::direction::nearest});
+  });
+  EXPECT_TRUE(same(nearest.read(), {0, 1, 2, 3, 4}));
 }
 
 }  // namespace

@@ -23,6 +23,26 @@ void parallel_for(const cpu& on, size_t count, size_t grain, const Body& body) {
   run_tasks(on, divide_up(count, grain), run, &task);
 }
 
+// Calls `body(i)` for each i below `count`.
+template <class Body>
+void for_each(const cpu& on, size_t count, const Body& body) {
+  constexpr size_limit grain{size_t{1} << 12, 5};
+  parallel_for(on, count, grain(), [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
+// About how many calls of a `for_each` body keep the executor busy.
+inline size_t workers_to_fill(const cpu& on) { return static_cast<size_t>(thread_count(on)); }
+
+inline void wait(const cpu& /*on*/) {}
+
+// The value at an address in the executor's memory.
+template <class T>
+T fetch(const cpu& /*on*/, const T* address) {
+  return *address;
+}
+
 // The first position below `count` at which `is_bad` holds, or `count`.
 template <class Predicate>
 size_t find_first(const cpu& on, size_t count, const Predicate& is_bad) {

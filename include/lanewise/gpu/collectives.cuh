@@ -11,6 +11,10 @@ inline constexpr unsigned whole_warp = 0xffffffffU;
 __device__ inline unsigned lane_index() { return threadIdx.x % warp_size; }
 __device__ inline unsigned warp_index() { return threadIdx.x / warp_size; }
 
+// Where item `i` goes in shared memory, so that a warp meets no bank twice whether its lanes take
+// neighbouring items or a run of them each.
+__host__ __device__ constexpr unsigned skewed(unsigned i) { return i + i / warp_size; }
+
 // How many of the lanes below this one are set in `votes`.
 __device__ inline unsigned votes_below(unsigned votes) {
   return __popc(votes & ((1U << lane_index()) - 1));

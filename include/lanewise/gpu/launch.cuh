@@ -31,13 +31,16 @@ void launch(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
              "launching a kernel");
 }
 
-// Launches no more blocks than run at once, for a kernel whose blocks are costly to start.
+// Launches no more blocks than run at once, for a kernel whose blocks are costly to start. Returns
+// false, having launched nothing, if the device has too little shared memory.
 template <class... Parameters>
-void launch_resident(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
+bool launch_resident(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
                      const std::type_identity_t<Parameters>&... arguments) {
+  const size_t limit = most_shared_bytes();
+  if (shape.shared_bytes > limit) return false;
   // Always the device's limit, so that host threads with unlike needs cannot lower it in turn.
   check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  static_cast<int>(most_shared_bytes())),
+                                  static_cast<int>(limit)),
              "allowing a kernel its shared memory");
   int blocks = 0;
   check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, shape.threads,
@@ -45,6 +48,7 @@ void launch_resident(const gpu& on, void (*kernel)(Parameters...), launch_shape 
              "sizing a grid");
   shape.tiles = lesser(shape.tiles, greater(blocks, 1) * multiprocessors());
   launch(on, kernel, shape, arguments...);
+  return true;
 }
 
 inline constexpr unsigned for_each_threads = 256;
@@ -64,13 +68,20 @@ void for_each(const gpu& on, size_t count, const Body& body) {
   launch(on, for_each_kernel<Body>, {blocks, for_each_threads}, count, body);
 }
 
+// About how many calls of a `for_each` body keep the executor busy.
+inline size_t workers_to_fill(const gpu& /*on*/) { return size_t{1} << 18; }
+
+inline void wait(const gpu& on) {
+  check_cuda(cudaStreamSynchronize(on.stream), "waiting for the stream");
+}
+
 // The value at a device address, once the stream has reached this point. Waits for the stream.
 template <class T>
 T fetch(const gpu& on, const T* address) {
   T value;
   check_cuda(cudaMemcpyAsync(&value, address, sizeof(T), cudaMemcpyDeviceToHost, on.stream),
              "reading a result");
-  check_cuda(cudaStreamSynchronize(on.stream), "waiting for the stream");
+  wait(on);
   return value;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lanewise/gpu/collectives.cuh"
-#include "lanewise/gpu/memory_access.cuh"
+#include "lanewise/core/memory_access.hpp"
 
 namespace lanewise::detail {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lanewise/core/key_order.hpp"
-#include "lanewise/gpu/memory_access.cuh"
+#include "lanewise/core/memory_access.hpp"
 #include "lanewise/sort/warp_sort.cuh"
 
 namespace lanewise::detail {

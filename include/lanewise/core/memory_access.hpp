@@ -1,0 +1,42 @@
+// Loads, stores and storage that kernels share.
+#pragma once
+
+#include "lanewise/core/lazy.hpp"
+
+namespace lanewise::detail {
+
+// Room for items whose type may have no default constructor, or one that shared memory forbids.
+template <class T, size_t Count>
+struct uninitialized {
+  alignas(T) unsigned char bytes[Count * sizeof(T)];
+
+  LANEWISE_INLINE T& operator[](size_t i) { return reinterpret_cast<T*>(bytes)[i]; }
+};
+
+// Whether an array's items move as single words, which on a GPU can carry a cache hint.
+template <class Access>
+concept dense_words = is_dense<Access> && number<typename Access::value_type>;
+
+// Reads an item that is not needed again, so that it does not push what is out of the caches.
+template <class Input, class Value = typename Input::value_type>
+LANEWISE_INLINE Value load_once(const Input& input, size_t i) {
+#ifdef __CUDA_ARCH__
+  if constexpr (dense_words<Input>) {
+    return bit_cast<Value>(__ldcs(reinterpret_cast<const bits_t<Value>*>(input.items) + i));
+  } else
+#endif
+    return input[i];
+}
+
+// Likewise for a write.
+template <class Output, class Value>
+LANEWISE_INLINE void store_once(const Output& out, size_t i, const Value& value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (dense_words<Output>) {
+    __stcs(reinterpret_cast<bits_t<Value>*>(out.items) + i, bit_cast<bits_t<Value>>(value));
+  } else
+#endif
+    out.store(i, value);
+}
+
+}  // namespace lanewise::detail

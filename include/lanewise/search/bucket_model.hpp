@@ -1,0 +1,116 @@
+// Maps a word to a bucket, so that buckets hold about equally many of a table's keys.
+//
+// A search needs only that the map never falls; how even it is decides just the speed. It is a
+// piecewise linear picture of the keys' distribution, with one of two kinds of piece:
+//
+//   cells   Pieces of equal width, found by one multiplication. Each has buckets in proportion to
+//           its keys. Floats' words grow like logarithms, so this also suits keys that span
+//           decades.
+//   knots   Pieces of equal count, found by descending a small tree. Slower, but blind to outliers
+//           and to clusters narrower than a cell. Taken where cells would leave buckets crowded.
+#pragma once
+
+#include "lanewise/core/arithmetic.hpp"
+
+namespace lanewise::detail {
+
+// What the index stores of a table's model besides its pieces.
+template <class Word>
+struct alignas(32) model_header {
+  Word low;   // the first key
+  Word span;  // from there to the last
+  std::uint32_t shift;
+  std::uint32_t multiplier;
+  std::uint32_t crowded_keys;  // an estimate, for cells
+
+  LANEWISE_INLINE static model_header between(Word first, Word last, std::uint32_t cells) {
+    const Word span = greater(last, first) - first;
+    const auto shift = static_cast<std::uint32_t>(greater(bit_width(span) - 32, 0));
+    const std::uint64_t multiplier =
+        (std::uint64_t{cells} << 32) / ((std::uint64_t{span} >> shift) + 1);
+    return {first, span, shift, static_cast<std::uint32_t>(lesser(multiplier, 0xffffffffU)), 0};
+  }
+
+  [[nodiscard]] LANEWISE_INLINE Word above_low(Word word) const { return greater(word, low) - low; }
+
+  // The word's cell in the high half, and in the low half how far through the cell it lies.
+  [[nodiscard]] LANEWISE_INLINE std::uint64_t cell_position(Word word) const {
+    Word reduced = lesser(above_low(word), span);
+    if constexpr (sizeof(Word) == 8) reduced >>= shift;
+    return std::uint64_t{static_cast<std::uint32_t>(reduced)} * multiplier;
+  }
+};
+
+template <class Rank>
+struct alignas(2 * sizeof(Rank)) cell {
+  Rank first_bucket;
+  Rank buckets;
+
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t bucket_at(std::uint64_t cell_position) const {
+    const auto through = static_cast<std::uint32_t>(cell_position);
+    return first_bucket + static_cast<std::uint32_t>(std::uint64_t{through} * buckets >> 32);
+  }
+};
+
+// The words above one knot, up to and including the next.
+template <class Word>
+struct alignas(2 * sizeof(Word)) knot_piece {
+  Word knot;
+  float buckets_per_word;
+};
+
+template <class Word, class Rank>
+struct bucket_model {
+  model_header<Word> header;
+  bool by_knots;
+  int knot_levels;
+  std::uint32_t buckets_per_piece;
+  const cell<Rank>* cells;
+  const Word* knot_tree;  // breadth first from index 1, so that its top levels share cache lines
+  const knot_piece<Word>* pieces;
+
+  template <int Count>
+  LANEWISE_INLINE void find_buckets(const Word (&words)[Count],
+                                    std::uint32_t (&buckets)[Count]) const {
+    if (by_knots) return find_by_knots(words, buckets);
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      const std::uint64_t position = header.cell_position(words[j]);
+      const cell<Rank> found = cells[position >> 32];
+      buckets[j] = found.bucket_at(position);
+    }
+  }
+
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t bucket_of(Word word) const {
+    std::uint32_t bucket[1];
+    find_buckets<1>({word}, bucket);
+    return bucket[0];
+  }
+
+ private:
+  template <int Count>
+  LANEWISE_INLINE void find_by_knots(const Word (&words)[Count],
+                                     std::uint32_t (&buckets)[Count]) const {
+    std::uint32_t node[Count];
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) node[j] = 1;
+    for (int level = 0; level < knot_levels; ++level) {
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j)
+        node[j] = 2 * node[j] + (knot_tree[node[j]] < words[j] ? 1 : 0);
+    }
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      const std::uint32_t index = node[j] - (1U << knot_levels);
+      const knot_piece<Word> piece = pieces[index];
+      // A lone multiplication rounds alike under any compiler flags, as the build and the search
+      // must.
+      const float through =
+          static_cast<float>(greater(words[j], piece.knot) - piece.knot) * piece.buckets_per_word;
+      const auto last = static_cast<float>(buckets_per_piece - 1);
+      buckets[j] = index * buckets_per_piece + static_cast<std::uint32_t>(lesser(through, last));
+    }
+  }
+};
+
+}  // namespace lanewise::detail

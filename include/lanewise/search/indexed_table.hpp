@@ -1,0 +1,234 @@
+// The descent through a table's index, one type for each form.
+#pragma once
+
+#include "lanewise/search/index_layout.hpp"
+#include "lanewise/search/plain_table.hpp"
+
+namespace lanewise::detail {
+
+template <class Word>
+struct bare_table {
+  using word = Word;
+
+  const Word* words;
+  size_t offset;
+  size_t count;
+
+  [[nodiscard]] LANEWISE_INLINE size_t size() const { return count; }
+  [[nodiscard]] LANEWISE_INLINE Word word_at(size_t i) const { return words[i]; }
+
+  template <int Count, class TableOf>
+  LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
+                                   sides wanted, bracket<Word> (&found)[Count]) {
+    bisect<std::uint32_t>(table_of, bounds, wanted, found);
+  }
+
+  // The rank of `bound`, known to be from `low` to `high`.
+  template <class Position>
+  [[nodiscard]] LANEWISE_INLINE Position rank_between(Position low, Position high,
+                                                      Word bound) const {
+    return partition_point(low, high, [&](Position i) { return words[i] < bound; });
+  }
+
+  // A bucket is often crowded by one repeated key, and then its last word settles the search.
+  template <class Position>
+  [[nodiscard]] LANEWISE_INLINE bool passes_long_run(Position low, Position high,
+                                                     Word bound) const {
+    return high > low && high - low > 16 && words[high - 1] < bound;
+  }
+};
+
+// `NearKeys` says that reading a word is cheap: it is in shared memory, not behind a cache.
+template <class Word, bool NearKeys = false>
+struct compact_table : bare_table<Word> {
+  static constexpr std::uint32_t window = 7;
+
+  bucket_model<Word, std::uint16_t> model;
+  const std::uint16_t* ranks;  // of each bucket's first key
+
+  // All of a batch must be in one table, here and in the forms below.
+  template <int Count, class TableOf>
+  LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
+                                   sides wanted, bracket<Word> (&found)[Count]) {
+    const compact_table& table = table_of(0);
+    std::uint32_t buckets[Count];
+    std::uint32_t rank[Count];
+    table.model.find_buckets(bounds, buckets);
+    if constexpr (NearKeys) {
+      table.search_windows(bounds, buckets, rank);
+    } else {
+      table.search_buckets(bounds, buckets, rank);
+    }
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) found[j] = bracket_at(table, rank[j], wanted);
+  }
+
+  // Where the `length` words that hold a bucket's first keys start, inside the table.
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t window_start(std::uint32_t bucket,
+                                                           std::uint32_t length) const {
+    return lesser<std::uint32_t>(ranks[bucket], static_cast<std::uint32_t>(this->count) - length);
+  }
+
+  // The rank of `bound`, which is in `bucket` and known to be at least `low`.
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t search_crowded(std::uint32_t bucket,
+                                                             std::uint32_t low, Word bound) const {
+    const std::uint32_t high = ranks[bucket + 1];
+    return this->passes_long_run(low, high, bound) ? high : this->rank_between(low, high, bound);
+  }
+
+ private:
+  // Fewest instructions: three probes settle all but crowded buckets, and no lane waits for
+  // another.
+  template <int Count>
+  LANEWISE_INLINE void search_windows(const Word (&bounds)[Count],
+                                      const std::uint32_t (&buckets)[Count],
+                                      std::uint32_t (&rank)[Count]) const {
+    bool crowded[Count];
+    bool any_crowded = false;
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      rank[j] = window_start(buckets[j], window);
+      crowded[j] = true;
+      LANEWISE_UNROLL
+      for (std::uint32_t step = (window + 1) / 2; step > 0; step /= 2) {
+        const bool below = (this->words + rank[j])[step - 1] < bounds[j];
+        if (below) rank[j] += step;
+        crowded[j] &= below;
+      }
+      any_crowded |= crowded[j];
+    }
+    if (!any_crowded) return;
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      if (crowded[j]) rank[j] = search_crowded(buckets[j], rank[j], bounds[j]);
+    }
+  }
+
+  // Fewest reads: a binary search of just the bucket, which reads nothing where that is empty.
+  template <int Count>
+  LANEWISE_INLINE void search_buckets(const Word (&bounds)[Count],
+                                      const std::uint32_t (&buckets)[Count],
+                                      std::uint32_t (&rank)[Count]) const {
+    std::uint32_t high[Count];
+    std::uint32_t probe[Count];
+    bool open = false;
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      rank[j] = ranks[buckets[j]];
+      high[j] = ranks[buckets[j] + 1];
+      open |= rank[j] < high[j];
+    }
+    for (int step = 0; open; ++step) {
+      Word seen[Count];
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        probe[j] = (rank[j] + high[j]) / 2;
+        // Three steps settle any bucket that is not crowded. Try the ends of what is left next: if
+        // one repeated key crowds it, the rank is there.
+        if (step == 3) probe[j] = rank[j];
+        if (step == 4) probe[j] = greater(high[j], rank[j] + 1) - 1;
+        seen[j] = rank[j] < high[j] ? this->words[probe[j]] : ~Word{0};
+      }
+      open = false;
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        if (seen[j] < bounds[j]) {
+          rank[j] = probe[j] + 1;
+        } else {
+          high[j] = probe[j];
+        }
+        open |= rank[j] < high[j];
+      }
+    }
+  }
+};
+
+template <class Word>
+struct vast_table : bare_table<Word> {
+  const Word* pyramid;
+
+  template <int Count, class TableOf>
+  LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
+                                   sides wanted, bracket<Word> (&found)[Count]) {
+    const vast_table& table = table_of(0);
+    for (int j = 0; j < Count; ++j) {
+      found[j] = bracket_at(table, table.descend(size_t{0}, table.count, bounds[j]), wanted);
+    }
+  }
+
+  // `rank_between`, in a third of the reads.
+  template <class Position>
+  [[nodiscard]] LANEWISE_INLINE Position descend(Position low, Position high, Word bound) const {
+    const pyramid_shape shape{this->count};
+    const int top = high > low ? (bit_width(high - low) - 2) / shape.step_bits : 0;
+    for (int level = lesser(top, shape.levels()); level > 0; --level) {
+      const int bits = level * shape.step_bits;
+      const Word* lasts = pyramid + shape.start(level);
+      const Position group =
+          partition_point(low >> bits, high >> bits, [&](Position i) { return lasts[i] < bound; });
+      low = greater(low, group << bits);
+      high = lesser(high, group << bits | ((Position{1} << bits) - 1));
+    }
+    return this->rank_between(low, high, bound);
+  }
+};
+
+template <class Word>
+struct sector_table : vast_table<Word> {
+  static constexpr int window = sector<Word>::key_count;
+
+  bucket_model<Word, std::uint32_t> model;
+  const sector<Word>* sectors;
+
+  template <int Count, class TableOf>
+  LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
+                                   sides wanted, bracket<Word> (&found)[Count]) {
+    const sector_table& table = table_of(0);
+    std::uint32_t buckets[Count];
+    sector<Word> read[Count];
+    table.model.find_buckets(bounds, buckets);
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) read[j] = table.sectors[buckets[j]];
+
+    bool crowded[Count];
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      found[j] = table.search_sector(read[j], bounds[j], wanted);
+      crowded[j] = read[j].keys[window - 1] < bounds[j];
+    }
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      if (!crowded[j]) continue;
+      const auto low = static_cast<std::uint32_t>(found[j].rank);
+      found[j] = bracket_at(table, table.search_crowded(buckets[j], low, bounds[j]), wanted);
+    }
+  }
+
+  // The rank of `bound`, which is in `bucket` and known to be at least `low`.
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t search_crowded(std::uint32_t bucket,
+                                                             std::uint32_t low, Word bound) const {
+    const auto high = static_cast<std::uint32_t>(sectors[bucket + 1].rank);
+    return this->passes_long_run(low, high, bound) ? high : this->descend(low, high, bound);
+  }
+
+ private:
+  // The keys round the rank come with the sector, but for the one before its first.
+  [[nodiscard]] LANEWISE_INLINE bracket<Word> search_sector(const sector<Word>& read, Word bound,
+                                                            sides wanted) const {
+    auto rank = static_cast<std::uint32_t>(read.rank);
+    const bool reads_before = wanted.before && rank > 0 && !(read.keys[0] < bound);
+    Word before = reads_before ? this->words[rank - 1] : 0;
+    Word after = read.keys[0];
+    LANEWISE_UNROLL
+    for (int k = 0; k < window; ++k) {
+      if (read.keys[k] < bound) {
+        ++rank;
+        before = read.keys[k];
+        after = read.keys[lesser(k + 1, window - 1)];
+      }
+    }
+    return {rank, before, after};
+  }
+};
+
+}  // namespace lanewise::detail
