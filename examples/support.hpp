@@ -72,7 +72,7 @@ using array = std::vector<T>;
 inline void wait() {}
 
 template <class T>
-const std::vector<T>& to_host(const array<T>& items) {
+std::vector<T> to_host(const array<T>& items) {
   return items;
 }
 
@@ -95,7 +95,7 @@ auto random_items(std::size_t count, Distribution distribution) {
 
 template <class T>
 void show(const char* name, const array<T>& items) {
-  std::cout << "  " << std::left << std::setw(10) << name;
+  std::cout << "  " << std::left << std::setw(14) << name;
   for (const T& item : to_host(items)) std::cout << ' ' << item;
   std::cout << '\n';
 }
