@@ -95,19 +95,33 @@ class splitters {
       job.read(first + at, 1, &samples[i]);
     }
     sort_one(samples.data(), samples.size());
-    for (size_t i = 0; i < buckets; ++i) least_[i] = samples[i * samples_per_bucket()];
-  }
-
-  // Searches for all the words a level at a time, so that none waits for another.
-  void find_buckets(const Word* words, size_t count, std::uint8_t* __restrict found) const {
-    std::fill_n(found, count, 0);
-    for (size_t step = buckets / 2; step != 0; step /= 2) {
-      for (size_t i = 0; i < count; ++i) found[i] += step * (least_[found[i] + step] <= words[i]);
+    for (size_t width = 1; width < buckets; width *= 2) {
+      for (size_t i = 0; i < width; ++i) {
+        tree_[width + i] = samples[(2 * i + 1) * samples.size() / (2 * width)];
+      }
     }
   }
 
+  void find_buckets(const Word* words, size_t count, std::uint8_t* found) const {
+    constexpr size_t together = 8;  // each search waits on its loads, so several take turns
+    size_t i = 0;
+    for (; i + together <= count; i += together) search<together>(words + i, found + i);
+    for (; i < count; ++i) search<1>(words + i, found + i);
+  }
+
  private:
-  std::array<Word, buckets> least_;
+  template <size_t Count>
+  void search(const Word* words, std::uint8_t* found) const {
+    size_t nodes[Count];
+    std::fill_n(nodes, Count, 1);
+    for (size_t width = 1; width < buckets; width *= 2) {
+      for (size_t i = 0; i < Count; ++i) nodes[i] = 2 * nodes[i] + (tree_[nodes[i]] <= words[i]);
+    }
+    for (size_t i = 0; i < Count; ++i) found[i] = static_cast<std::uint8_t>(nodes[i] - buckets);
+  }
+
+  // The root is node 1, and node n has the children 2n and 2n + 1.
+  std::array<Word, buckets> tree_{};
 };
 
 // Calls `body(words, position, count)` on each tile of [begin, end) in the row at `first`.
@@ -172,8 +186,8 @@ void sort_shared_row(const cpu& on, const word_rows<Word>& job, size_t first) {
 template <class Word>
 void sort_word_rows(const cpu& on, const word_rows<Word>& job) {
   if (job.length <= longest_network_row) return sort_short_rows(on, job);
-  // Sharing a row nearly doubles its work, so it pays only if half the threads would have none.
-  const bool few_rows = 2 * job.rows <= static_cast<size_t>(thread_count(on));
+  // Sharing a row doubles its work, so it pays only where there are three threads for each.
+  const bool few_rows = 3 * job.rows <= static_cast<size_t>(thread_count(on));
   if (!few_rows || job.length < shortest_shared_row()) return sort_long_rows(on, job);
   for (size_t row = 0; row < job.rows; ++row) sort_shared_row(on, job, row * job.length);
 }

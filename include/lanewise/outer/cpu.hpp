@@ -22,7 +22,9 @@ inline constexpr size_limit block_width{capacity<A, B>, lesser(capacity<A, B>, 7
 inline constexpr size_limit block_height{64, 11};
 
 // Shorter rows spend more time entering and leaving their loop than in it.
-inline constexpr size_t shortest_row = 64;
+template <class A, class B>
+inline constexpr size_t shortest_row =
+    lesser(greater(256 / sizeof(typename B::value_type), 32), capacity<A, B>);
 
 // The copies of an item that one vector store writes.
 template <class Item>
@@ -32,8 +34,9 @@ inline constexpr size_t burst = greater(32 / sizeof(Item), 1);
 
 template <class A, class B, class F, class Output>
 void store_long_rows(const cpu& on, const A& a, const B& b, const F& f, const Output& out) {
-  const pair_blocks blocks(a.size(), b.size(), cpu_outer::block_height(),
-                           cpu_outer::block_width<A, B>());
+  // An array needs no window, and longer runs of stores stream better.
+  const size_t width = cpu_outer::block_width<A, B>() * (is_dense<B> ? 4 : 1);
+  const pair_blocks blocks(a.size(), b.size(), cpu_outer::block_height(), width);
   blocks.run(on, [&](size_t task) {
     input_window<B, cpu_outer::capacity<A, B>> window;
     blocks.for_each_block(task, [&](extent rows, extent columns) {
@@ -76,7 +79,7 @@ void store_short_rows(const cpu& on, const A& a, const B& b, const F& f, const O
   using left_item = typename A::value_type;
   using left_tile = tile<left_item, cpu_outer::capacity<A, B> + cpu_outer::burst<left_item>>;
   using right_tile = tile<typename B::value_type, cpu_outer::capacity<A, B>>;
-  const size_t height = lesser(cpu_outer::block_width<A, B>() / b.size(), a.size());
+  const size_t height = lesser(greater(cpu_outer::block_width<A, B>() / b.size(), 1), a.size());
   const pair_blocks blocks(a.size(), b.size(), height, b.size());
   blocks.run(on, [&](size_t task) {
     left_tile left;
@@ -93,9 +96,8 @@ void store_short_rows(const cpu& on, const A& a, const B& b, const F& f, const O
 template <class A, class B, class F, class Output>
 void store_pairs(const cpu& on, const A& a, const B& b, const F& f, const Output& out) {
   if constexpr (std::is_trivially_copyable_v<typename A::value_type> &&
-                std::is_trivially_copyable_v<typename B::value_type> &&
-                cpu_outer::capacity<A, B> >= cpu_outer::shortest_row) {
-    if (b.size() < cpu_outer::shortest_row) return store_short_rows(on, a, b, f, out);
+                std::is_trivially_copyable_v<typename B::value_type>) {
+    if (b.size() < cpu_outer::shortest_row<A, B>) return store_short_rows(on, a, b, f, out);
   }
   store_long_rows(on, a, b, f, out);
 }
