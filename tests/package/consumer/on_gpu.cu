@@ -1,4 +1,4 @@
-// Needs each of the flags that the target carries: for C++20, std::bit_or and the lambda.
+// Needs each of the flags that the target carries: for C++20, std::bit_or and the lambdas.
 #include <algorithm>
 #include <cstdio>
 #include <functional>
@@ -18,8 +18,9 @@ int main() {
   int* count = memory + 8;
 
   const auto a = lw::map([] __host__ __device__(long i) { return 1 << i; }, lw::iota(2));
+  const auto is_large = [] __host__ __device__(int x) { return x > 2; };
   lw::outer(lw::gpu{}, a, a, std::bit_or<>{}, product);
-  lw::stable_partition(lw::gpu{}, product, [] __device__(int x) { return x > 2; }, out, count);
+  lw::stable_partition(lw::gpu{}, product, is_large, out, count);
 
   const int want[] = {3, 3, 1, 2};
   const bool ran = cudaDeviceSynchronize() == cudaSuccess;
