@@ -67,6 +67,11 @@ executor current_executor() {
 }
 
 void* allocate(std::size_t bytes) {
+  // Small allocations share a block, which the driver unmaps whenever the last of them is freed.
+  // This one stays, so that thousands of small cases do not each map the block again.
+  static void* anchor = nullptr;
+  if (anchor == nullptr) check(cudaMalloc(&anchor, 1));
+
   void* memory = nullptr;
   check(cudaMalloc(&memory, bytes));
   return memory;
