@@ -36,6 +36,8 @@ foreach(family core search sort partition outer)
   endif()
 endforeach()
 
+add_subdirectory(must_not_compile)
+
 if(LANEWISE_INSTALL)
   add_subdirectory(package)
 endif()

@@ -1,0 +1,77 @@
+# Mistakes that must fail to compile, and say why. Each file here is right until the macro of one of
+# its mistakes is defined. The tests run the compiler themselves and write no shared file, so they
+# can run side by side.
+set(headers ${PROJECT_SOURCE_DIR}/include)
+set(compile.cpp ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -Wall -Wextra -Werror)
+set(compile.cu ${CMAKE_CUDA_COMPILER} -arch=sm_80 -std=c++20 --expt-relaxed-constexpr
+               --extended-lambda)
+if(CMAKE_CUDA_HOST_COMPILER)
+  list(APPEND compile.cu -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+endif()
+
+# The test `name` compiles `file` with the further arguments as flags.
+function(add_compile_test name file)
+  cmake_path(GET file EXTENSION language)
+  add_test(NAME ${name} COMMAND ${compile${language}} ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set_tests_properties(${name} PROPERTIES LABELS compile)
+endfunction()
+
+# The control for the mistakes that follow it: without them, `file` compiles.
+macro(compiles file)
+  set(current ${file})
+  cmake_path(GET current STEM stem)
+  add_compile_test(compiles.${stem} ${current} -I${headers} ${ARGN})
+endmacro()
+
+# With `mistake` defined, the file gives an error, not a warning, whose line matches `sentence`.
+function(rejects mistake sentence)
+  cmake_parse_arguments(PARSE_ARGV 2 as SYSTEM "" "")
+  string(TOLOWER rejects.${stem}.${mistake} name)
+  set(flags -D${mistake} -I${headers})
+  if(as_SYSTEM)
+    string(APPEND name .isystem)
+    set(flags -D${mistake} -isystem ${headers})
+  endif()
+  if(current MATCHES "\\.cu$")
+    list(APPEND flags -ptx -o ${name}.ptx)
+  endif()
+  add_compile_test(${name} ${current} ${flags})
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*${sentence}")
+endfunction()
+
+compiles(sort.cpp)
+rejects(KEYS_ARE_NOT_NUMBERS "keys must be integers or floats")
+rejects(NARROW_OUTPUT "the output's type cannot hold every key")
+rejects(CONST_OUTPUT "an output cannot be const")
+rejects(LAZY_OUTPUT "an output must be an array")
+rejects(POINTER_AS_ARRAY "for a pointer, use std::span or lw::range")
+
+compiles(partition.cpp)
+rejects(ITEMS_OWN_MEMORY "items must be trivially copyable")
+rejects(PREDICATE_OF_ANOTHER_TYPE "the predicate cannot be called with an item")
+rejects(FLOAT_COUNT "the count must be an integer")
+
+compiles(outer.cpp)
+rejects(NARROW_OUTPUT "the output's type cannot hold what the functor returns")
+rejects(FUNCTOR_OF_ONE_ARGUMENT "the functor cannot be called with the items of its inputs")
+rejects(SUM_IN_32_BITS "an integer sum needs a 64-bit integer output")
+rejects(FLOATS_INTO_AN_INTEGER "floats cannot be summed into an integer")
+
+if(NOT LANEWISE_CUDA)
+  return()
+endif()
+
+compiles(cpu_under_nvcc.cu -c -o cpu_under_nvcc.o -Werror all-warnings -Xcompiler=-Wall,-Werror)
+rejects(DEVICE_LAMBDA "lw::cpu cannot call a __device__ lambda")
+
+compiles(gpu.cu -c -o gpu.o -Werror all-warnings)
+rejects(VARIABLE_AS_COUNT "only lw::cpu also takes a variable")
+rejects(FUNCTION_POINTER "the GPU cannot call a function pointer")
+rejects(DEVICE_LAMBDA_IN_MAP "wrap it in cuda::proclaim_return_type")
+
+# Unaided, nvcc only warns of these, hides even that under -isystem, and emits an empty kernel.
+foreach(role MAP SINK PREDICATE PAIR_FUNCTOR)
+  set(sentence "calling a __host__ function[^\n]*host_only[^\n]*from a __device__ function")
+  rejects(HOST_ONLY_${role} ${sentence})
+  rejects(HOST_ONLY_${role} ${sentence} SYSTEM)
+endforeach()

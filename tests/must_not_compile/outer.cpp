@@ -1,0 +1,32 @@
+#include "lanewise/outer.hpp"
+
+#include <functional>
+#include <vector>
+
+namespace lw = lanewise;
+
+void store(const std::vector<double>& a, std::vector<double>& out) {
+#if defined(NARROW_OUTPUT)
+  lw::outer(lw::cpu{}, a, a, std::plus<>{}, std::vector<float>(out.size()));
+#elif defined(FUNCTOR_OF_ONE_ARGUMENT)
+  lw::outer(lw::cpu{}, a, a, std::negate<>{}, out);
+#else
+  lw::outer(lw::cpu{}, a, a, std::plus<>{}, out);
+#endif
+}
+
+#ifdef SUM_IN_32_BITS
+using total_type = std::int32_t;
+#else
+using total_type = std::int64_t;
+#endif
+
+#ifdef FLOATS_INTO_AN_INTEGER
+using term = float;
+#else
+using term = int;
+#endif
+
+void reduce(const std::vector<term>& a, total_type& total) {
+  lw::outer_reduce(lw::cpu{}, a, a, std::plus<>{}, lw::sum{}, lw::over::all, total);
+}
