@@ -54,6 +54,31 @@ void stored_case(session& bench, size_t rows, size_t columns, F f) {
                 .agrees = ours == theirs});
 }
 
+// From a map into rows with padding.
+void lazy_pitched_case(session& bench, size_t rows, size_t columns) {
+  const auto name = label("outer ", rows, " x ", columns, " uint32, from a map, pitched");
+  if (!bench.wants(name)) return;
+  const sides<std::uint32_t> in(bench, rows, columns);
+  const auto scramble = [](std::uint32_t item) { return item * 0x9e3779b9U >> 7; };
+  const size_t pitch = detail::round_up(columns, 4);
+  std::vector<std::uint32_t> ours(rows * pitch);
+  std::vector<std::uint32_t> theirs(rows * pitch);
+  const double our_time = time([&] {
+    lw::outer(one_thread, in.a, lw::map(scramble, in.b), std::bit_or<>{},
+              lw::pitched(ours.data(), pitch * sizeof(std::uint32_t), rows, columns));
+  });
+  const double their_time = time([&] {
+    for (size_t i = 0; i < rows; ++i) {
+      for (size_t j = 0; j < columns; ++j) theirs[i * pitch + j] = in.a[i] | scramble(in.b[j]);
+    }
+  });
+  bench.record({.name = name,
+                .items = static_cast<double>(rows * columns),
+                .ours = our_time,
+                .peers = {{"plain loop", their_time}},
+                .agrees = ours == theirs});
+}
+
 // The plain loop adds floats in a double, without which it would be far less accurate.
 template <class T, class Total, class F>
 void sum_case(session& bench, size_t rows, size_t columns, F f) {
@@ -114,6 +139,8 @@ LANEWISE_BENCHMARK(outer) {
     sum_case<std::uint32_t, std::uint64_t>(bench, rows, columns, std::bit_or<>{});
     sum_case<float, float>(bench, rows, columns, distance{});
   }
+  lazy_pitched_case(bench, 2'053, 2'039);
+  lazy_pitched_case(bench, 1'000'003, 3);
 
   stored_threads_case(bench, 8'209, 8'191);
   stored_threads_case(bench, 16'777'213, 3);

@@ -20,10 +20,13 @@ inline constexpr bool is_pitched<pitched_array<T>> = true;
 template <class T, class Body>
 void for_each_row_piece(const pitched_array<T>& array, size_t first, size_t count,
                         const Body& body) {
-  size_t left_in_row = (first / array.by_length + 1) * array.length - first;
-  for (size_t done = 0; done < count; left_in_row = array.length) {
-    const size_t piece = lesser(left_in_row, count - done);
-    body(array.address(first + done), done, piece);
+  using byte = std::conditional_t<std::is_const_v<T>, const char, char>;
+  const auto [items, pitch, rows, length, by_length] = array;
+  size_t row = first / by_length;
+  size_t column = first - row * length;
+  for (size_t done = 0; done < count; ++row, column = 0) {
+    const size_t piece = lesser(length - column, count - done);
+    body(reinterpret_cast<T*>(reinterpret_cast<byte*>(items) + row * pitch) + column, done, piece);
     done += piece;
   }
 }
