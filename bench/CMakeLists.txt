@@ -1,5 +1,5 @@
 # One program per back end, from the suites in cpu/ and gpu/.
-add_library(bench_harness OBJECT harness/main.cpp harness/report.cpp harness/inputs.cpp)
+add_library(bench_harness OBJECT harness/main.cpp harness/report.cpp harness/inputs.cpp harness/grids.cpp)
 target_link_libraries(bench_harness PUBLIC lanewise_development)
 target_include_directories(bench_harness PUBLIC .)
 

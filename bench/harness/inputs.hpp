@@ -88,6 +88,25 @@ struct draw {
   }
 };
 
+// Queries for a grid of positive energies: uniform in their logarithm, or spread like the grid.
+struct draw_energy {
+  const double* grid;
+  size_t size;
+  bool like_grid;
+  std::uint64_t seed;
+
+  [[nodiscard]] const char* name() const {
+    return like_grid ? "queries like the keys" : "log-uniform queries";
+  }
+
+  LANEWISE_HOST_DEVICE double operator()(size_t i) const {
+    const double unit = random_unit(seed, i);
+    if (!like_grid) return grid[0] * std::pow(grid[size - 1] / grid[0], unit);
+    const size_t at = random_bits(~seed, i) % (size - 1);
+    return grid[at] + unit * (grid[at + 1] - grid[at]);
+  }
+};
+
 template <class T>
 std::vector<T> host_items(size_t count, spread shape, std::uint64_t seed) {
   std::vector<T> items(count);

@@ -15,13 +15,16 @@ void expect_matches(const std::vector<Key>& keys, const std::vector<Query>& quer
                     const lw::asof_options& options, const std::vector<int>& expected) {
   const auto asked = input(queries);
   plain_and_indexed(keys, [&](const auto& table) {
-    EXPECT_TRUE(same(written(asked.size(), [&](auto on, auto& out) { lw::asof(on, table, asked, out, options); }), expected));
+    EXPECT_TRUE(same(written(asked.size(),
+                             [&](auto on, auto& out) { lw::asof(on, table, asked, out, options); }),
+                     expected));
   });
 }
 
 TEST_P(Asof, PastTheEnd) {
   expect_matches<int>({1, 4}, {5}, {.direction = forward}, {-1});
-  for (const direction way : {backward, forward, nearest}) expect_matches<int>({}, {5}, {.direction = way}, {-1});
+  for (const direction way : {backward, forward, nearest})
+    expect_matches<int>({}, {5}, {.direction = way}, {-1});
 }
 
 TEST_P(Asof, NearestIsNotTheInsertionPoint) {
@@ -42,20 +45,25 @@ TEST_P(Asof, Duplicates) {
   expect_matches(keys, queries, {.direction = backward}, {-1, 1, 1, 3, 3});
   expect_matches(keys, queries, {.direction = forward}, {0, 0, 2, 2, -1});
   expect_matches(keys, queries, {.direction = nearest}, {0, 1, 1, 3, 3});
-  expect_matches(keys, queries, {.direction = backward, .allow_exact_matches = false}, {-1, -1, 1, 1, 3});
-  expect_matches(keys, queries, {.direction = forward, .allow_exact_matches = false}, {0, 2, 2, -1, -1});
-  expect_matches(keys, queries, {.direction = nearest, .allow_exact_matches = false}, {0, 2, 1, 1, 3});
+  expect_matches(keys, queries, {.direction = backward, .allow_exact_matches = false},
+                 {-1, -1, 1, 1, 3});
+  expect_matches(keys, queries, {.direction = forward, .allow_exact_matches = false},
+                 {0, 2, 2, -1, -1});
+  expect_matches(keys, queries, {.direction = nearest, .allow_exact_matches = false},
+                 {0, 2, 1, 1, 3});
 }
 
 TEST_P(Asof, ToleranceIsInclusiveAndOutlastsASkippedMatch) {
-  expect_matches<int>({0, 30}, {30, 40, 41}, {.tolerance = 10, .allow_exact_matches = false}, {-1, 1, -1});
+  expect_matches<int>({0, 30}, {30, 40, 41}, {.tolerance = 10, .allow_exact_matches = false},
+                      {-1, 1, -1});
   expect_matches<int>({0, 30}, {30, 31}, {.tolerance = 0}, {1, -1});
   expect_matches<int>({0, 30}, {31, 32}, {.tolerance = 1.9}, {1, -1});
 }
 
 TEST_P(Asof, NaNsMatchNothingAndEqualInfinitiesAreAtNoDistance) {
   const std::vector<float> keys{-INFINITY, 1, INFINITY, NAN};
-  expect_matches<float>(keys, {NAN, INFINITY, -INFINITY}, {.direction = nearest, .tolerance = 0}, {-1, 2, 0});
+  expect_matches<float>(keys, {NAN, INFINITY, -INFINITY}, {.direction = nearest, .tolerance = 0},
+                        {-1, 2, 0});
   expect_matches<float>({1, NAN}, {2, NAN}, {.direction = forward}, {-1, -1});
   expect_matches<float>({1, NAN}, {INFINITY, NAN}, {.direction = nearest}, {0, -1});
 }
@@ -67,8 +75,10 @@ void expect_as_oracle(shape kind, std::size_t size) {
   const auto asked = input(queries);
   plain_and_indexed(keys, [&](const auto& table) {
     for (const asof_rule& rule : asof_rules({INFINITY, 1})) {
-      EXPECT_TRUE(same(written(asked.size(), [&](auto on, auto& out) { lw::asof(on, table, asked, out, rule.options()); }),
-                       for_queries(queries, [&](Key q) { return expected_asof<Key>(keys, q, rule); })))
+      EXPECT_TRUE(same(
+          written(asked.size(),
+                  [&](auto on, auto& out) { lw::asof(on, table, asked, out, rule.options()); }),
+          for_queries(queries, [&](Key q) { return expected_asof<Key>(keys, q, rule); })))
           << size << " keys of shape " << static_cast<int>(kind) << ", " << rule;
     }
   });

@@ -14,8 +14,12 @@ void expect_bounds(const std::vector<Key>& keys, const std::vector<Query>& queri
                    const std::vector<int>& lower, const std::vector<int>& upper) {
   const auto asked = input(queries);
   plain_and_indexed(keys, [&](const auto& table) {
-    EXPECT_TRUE(same(written(asked.size(), [&](auto on, auto& out) { lw::lower_bound(on, table, asked, out); }), lower));
-    EXPECT_TRUE(same(written(asked.size(), [&](auto on, auto& out) { lw::upper_bound(on, table, asked, out); }), upper));
+    EXPECT_TRUE(same(
+        written(asked.size(), [&](auto on, auto& out) { lw::lower_bound(on, table, asked, out); }),
+        lower));
+    EXPECT_TRUE(same(
+        written(asked.size(), [&](auto on, auto& out) { lw::upper_bound(on, table, asked, out); }),
+        upper));
   });
 }
 
@@ -24,7 +28,8 @@ void expect_as_std(shape kind, std::size_t size, std::size_t query_count) {
   SCOPED_TRACE(testing::Message() << size << " keys of shape " << static_cast<int>(kind));
   const auto keys = table_of<Key>(kind, size, size);
   const auto queries = queries_for(keys, query_count, size);
-  expect_bounds(keys, queries, for_queries(queries, [&](Key q) { return expected_bound<Key>(keys, q, false); }),
+  expect_bounds(keys, queries,
+                for_queries(queries, [&](Key q) { return expected_bound<Key>(keys, q, false); }),
                 for_queries(queries, [&](Key q) { return expected_bound<Key>(keys, q, true); }));
 }
 
@@ -34,17 +39,20 @@ TEST_P(Bounds, EmptyTableAndNoQueries) {
 }
 
 TEST_P(Bounds, NaNsEndTheTable) {
-  expect_bounds<float, float>({1, 3, NAN, -NAN}, {4, INFINITY, NAN, -NAN}, {2, 2, 2, 2}, {2, 2, 4, 4});
+  expect_bounds<float, float>({1, 3, NAN, -NAN}, {4, INFINITY, NAN, -NAN}, {2, 2, 2, 2},
+                              {2, 2, 4, 4});
 }
 
 TEST_P(Bounds, ZerosTieAndDenormalsAreNotZero) {
-  expect_bounds<float, float>({-1e-45F, 0.0F, -0.0F, 1e-45F}, {-0.0F, 0.0F, 1e-45F}, {1, 1, 3}, {3, 3, 4});
+  expect_bounds<float, float>({-1e-45F, 0.0F, -0.0F, 1e-45F}, {-0.0F, 0.0F, 1e-45F}, {1, 1, 3},
+                              {3, 3, 4});
 }
 
 TEST_P(Bounds, KeysAtBothEndsOfTheType) {
   constexpr auto low = std::numeric_limits<std::int64_t>::min();
   constexpr auto high = std::numeric_limits<std::int64_t>::max();
-  expect_bounds<std::int64_t, std::int64_t>({low, 0, high, high}, {low, high - 1, high}, {0, 2, 2}, {1, 2, 4});
+  expect_bounds<std::int64_t, std::int64_t>({low, 0, high, high}, {low, high - 1, high}, {0, 2, 2},
+                                            {1, 2, 4});
 }
 
 TEST_P(Bounds, BelowTheStartOfAnIntegerTable) {
@@ -54,7 +62,8 @@ TEST_P(Bounds, BelowTheStartOfAnIntegerTable) {
 TEST_P(Bounds, BeyondTwoToThe53) {
   std::vector<std::uint64_t> keys;
   for (std::uint64_t i = 0; i < 100; ++i) keys.push_back((std::uint64_t{1} << 62) + i);
-  expect_bounds<std::uint64_t, std::int64_t>(keys, {(std::int64_t{1} << 62) + 25, -1}, {25, 0}, {26, 0});
+  expect_bounds<std::uint64_t, std::int64_t>(keys, {(std::int64_t{1} << 62) + 25, -1}, {25, 0},
+                                             {26, 0});
 }
 
 TEST_P(Bounds, QueryOutsideTheKeyType) {
@@ -88,7 +97,9 @@ TEST_F(LargeBounds, ManyQueries) {
     const auto keys = table_of<float>(shape::clusters, size, size);
     const auto queries = queries_for(keys, 3'000'017, size);
     // Plain comparisons are much faster than the oracle's, and right where the table has no NaN.
-    const auto lower = [&](float q) { return std::isnan(q) ? size : std::ranges::lower_bound(keys, q) - keys.begin(); };
+    const auto lower = [&](float q) {
+      return std::isnan(q) ? size : std::ranges::lower_bound(keys, q) - keys.begin();
+    };
     const auto upper = [&](float q) { return std::ranges::upper_bound(keys, q) - keys.begin(); };
     expect_bounds(keys, queries, for_queries(queries, lower), for_queries(queries, upper));
   }
@@ -100,7 +111,9 @@ struct times_ten {
 
 TEST_P(Bounds, LazyTableAndQueriesIntoASink) {
   const recorder<std::int64_t> positions(1000);
-  run([&](auto on) { lw::upper_bound(on, lw::map(times_ten{}, lw::iota(200)), lw::iota(1000), positions.sink()); });
+  run([&](auto on) {
+    lw::upper_bound(on, lw::map(times_ten{}, lw::iota(200)), lw::iota(1000), positions.sink());
+  });
   std::vector<std::int64_t> expected(1000);
   for (int i = 0; i < 1000; ++i) expected[i] = i / 10 + 1;
   EXPECT_TRUE(same(positions.read(), expected));
@@ -110,10 +123,16 @@ TEST_P(Bounds, LazyTableAndQueriesIntoASink) {
 TEST_P(Bounds, LookupOfBins) {
   const auto edges = input<float>({10, 20});
   const auto queries = input<float>({5, 15, 25});
-  for (const auto& [labels, expected] : {std::pair<std::vector<char>, std::vector<char>>{{'a', 'b', 'c'}, {'a', 'b', 'c'}},
-                                         {{'a', 'b'}, {'a', 'b', '?'}}}) {
+  for (const auto& [labels, expected] :
+       {std::pair<std::vector<char>, std::vector<char>>{{'a', 'b', 'c'}, {'a', 'b', 'c'}},
+        {{'a', 'b'}, {'a', 'b', '?'}}}) {
     const auto values = input(labels);
-    EXPECT_TRUE(same(written<char>(3, [&](auto on, auto& out) { lw::lower_bound(on, edges, queries, lw::lookup(values, out, '?')); }), expected));
+    EXPECT_TRUE(same(written<char>(3,
+                                   [&](auto on, auto& out) {
+                                     lw::lower_bound(on, edges, queries,
+                                                     lw::lookup(values, out, '?'));
+                                   }),
+                     expected));
   }
 }
 

@@ -11,13 +11,15 @@ using HugeSearch = in_plain_setting;
 constexpr std::size_t staging_bytes = 16 << 10;
 
 // One block stages every table in turn, and searches each for all the queries.
-__global__ void search_each_staged(lw::index_view<float> view, const float* queries, int count, int* out) {
+__global__ void search_each_staged(lw::index_view<float> view, const float* queries, int count,
+                                   int* out) {
   extern __shared__ uint4 shared[];
   const int thread = static_cast<int>(threadIdx.x + blockDim.x * threadIdx.y);
   for (std::size_t id = 0; id < view.table_count(); ++id) {
     const auto table = lw::stage(view[id], shared, staging_bytes);
     for (int i = thread; i < count; i += static_cast<int>(blockDim.x * blockDim.y)) {
-      out[id * count + i] = static_cast<int>(table.asof(queries[i], {.direction = lw::direction::nearest}));
+      out[id * count + i] =
+          static_cast<int>(table.asof(queries[i], {.direction = lw::direction::nearest}));
     }
   }
 }
@@ -35,15 +37,20 @@ TEST_F(DeviceSearch, StagedTablesAnswerAlikeWhetherOrNotTheyFit) {
       keys.insert(keys.end(), table.begin(), table.end());
       offsets.push_back(static_cast<int>(keys.size()));
       for (const float query : queries) {
-        expected.push_back(static_cast<int>(expected_asof<float>(table, query, {direction::nearest, true})));
+        expected.push_back(
+            static_cast<int>(expected_asof<float>(table, query, {direction::nearest, true})));
       }
     }
   }
-  const lw::sorted_index index(current_executor(), lw::tables(input(keys), lw::ragged(input(offsets))));
+  const lw::sorted_index index(current_executor(),
+                               lw::tables(input(keys), lw::ragged(input(offsets))));
   const auto asked = input(queries);
-  EXPECT_TRUE(same(written(expected.size(), [&](lw::gpu on, auto& out) {
-    search_each_staged<<<1, dim3(24, 5), staging_bytes, on.stream>>>(index.view(), asked.data(), 1'000, out.data());
-  }), expected));
+  EXPECT_TRUE(same(written(expected.size(),
+                           [&](lw::gpu on, auto& out) {
+                             search_each_staged<<<1, dim3(24, 5), staging_bytes, on.stream>>>(
+                                 index.view(), asked.data(), 1'000, out.data());
+                           }),
+                   expected));
 }
 
 TEST_F(DeviceSearch, AGraphRebuildsItsIndexFromNewKeysAndOffsets) {
@@ -52,7 +59,8 @@ TEST_F(DeviceSearch, AGraphRebuildsItsIndexFromNewKeysAndOffsets) {
   const auto queries = input(random_between<int>(1'000, -(1 << 22), 1 << 22, 1));
   const auto out = output<int>(1'000);
   const auto call = [&] {
-    lw::lower_bound(current_executor(), lw::tables(keys, lw::ragged(offsets)), lw::by_segment(queries, lw::rows(2, 500)), out);
+    lw::lower_bound(current_executor(), lw::tables(keys, lw::ragged(offsets)),
+                    lw::by_segment(queries, lw::rows(2, 500)), out);
   };
   EXPECT_EQ(graph(call).nodes(), 1);  // a small call is one kernel
   detail::tiny_tiles = true;
@@ -66,9 +74,10 @@ TEST_F(DeviceSearch, AGraphRebuildsItsIndexFromNewKeysAndOffsets) {
     indexing.replay();
     int i = 0;
     EXPECT_TRUE(same(out.read(), for_queries(queries.read(), [&](int query) {
-      const std::span all(table);
-      return expected_bound(i++ < 500 ? all.first(middle) : all.subspan(middle), query, false);
-    })));
+                       const std::span all(table);
+                       return expected_bound(i++ < 500 ? all.first(middle) : all.subspan(middle),
+                                             query, false);
+                     })));
   }
 }
 
@@ -79,15 +88,19 @@ TEST_F(DeviceSearch, AnIndexServesOnlyTheSideThatBuiltIt) {
   std::vector<int> host_out(3);
   const lw::sorted_index host_index(lw::cpu{}, keys);
   const lw::sorted_index device_index(current_executor(), on_device);
-  EXPECT_EQ(refusal([&](lw::gpu on) { lw::lower_bound(on, host_index, on_device, out); }),
-            "lanewise::lower_bound: table is host memory, expected device, managed or pinned memory");
-  EXPECT_EQ(refusal([&](lw::gpu) { lw::lower_bound(lw::cpu{}, device_index, keys, host_out); }),
-            "lanewise::lower_bound: table is device memory, expected memory that the CPU can reach");
+  EXPECT_EQ(
+      refusal([&](lw::gpu on) { lw::lower_bound(on, host_index, on_device, out); }),
+      "lanewise::lower_bound: table is host memory, expected device, managed or pinned memory");
+  EXPECT_EQ(
+      refusal([&](lw::gpu) { lw::lower_bound(lw::cpu{}, device_index, keys, host_out); }),
+      "lanewise::lower_bound: table is device memory, expected memory that the CPU can reach");
 }
 
 // Key i of a table is i / 3, and so is query i.
 struct third {
-  __host__ __device__ std::uint32_t operator()(std::int64_t i) const { return static_cast<std::uint32_t>(i / 3); }
+  __host__ __device__ std::uint32_t operator()(std::int64_t i) const {
+    return static_cast<std::uint32_t>(i / 3);
+  }
 };
 
 // Queries spread over a table of `third`, and over nothing else.
@@ -115,8 +128,9 @@ template <class Query, class Table>
 void expect_thirds(const Table& table, std::size_t table_size, std::size_t queries) {
   const auto right = in_out<unsigned long long>({0});
   run([&](lw::gpu on) {
-    lw::lower_bound(on, table, lw::map(Query{}, lw::iota(queries)),
-                    lw::sink(count_right<Query>{static_cast<std::int64_t>(table_size), right.data()}));
+    lw::lower_bound(
+        on, table, lw::map(Query{}, lw::iota(queries)),
+        lw::sink(count_right<Query>{static_cast<std::int64_t>(table_size), right.data()}));
   });
   EXPECT_EQ(right.read()[0], (queries + 1'023) / 1'024);
 }

@@ -14,28 +14,37 @@ template <class Real>
 testing::AssertionResult near(const std::vector<Real>& got, const std::vector<Real>& want) {
   constexpr Real tolerance = 64 * std::numeric_limits<Real>::epsilon();
   for (std::size_t i = 0; i < want.size(); ++i) {
-    const bool close = std::isfinite(want[i]) && std::fabs(got.at(i) - want[i]) <= tolerance * std::fabs(want[i]);
+    const bool close =
+        std::isfinite(want[i]) && std::fabs(got.at(i) - want[i]) <= tolerance * std::fabs(want[i]);
     if (!close && got.at(i) != want[i] && !(std::isnan(got[i]) && std::isnan(want[i]))) {
-      return testing::AssertionFailure() << "item " << i << " is " << got[i] << ", expected " << want[i];
+      return testing::AssertionFailure()
+             << "item " << i << " is " << got[i] << ", expected " << want[i];
     }
   }
   return testing::AssertionSuccess();
 }
 
 template <class Key = double, class Real = double>
-void expect_values(const std::vector<std::type_identity_t<Key>>& x, const std::vector<std::type_identity_t<Real>>& y,
-                   const std::vector<std::type_identity_t<Key>>& at, const lw::interpolate_options& options,
+void expect_values(const std::vector<std::type_identity_t<Key>>& x,
+                   const std::vector<std::type_identity_t<Real>>& y,
+                   const std::vector<std::type_identity_t<Key>>& at,
+                   const lw::interpolate_options& options,
                    const std::vector<std::type_identity_t<Real>>& expected) {
   const auto values = input(y);
   const auto queries = input(at);
   plain_and_indexed(x, [&](const auto& table) {
-    EXPECT_TRUE(near(written<Real>(expected.size(), [&](auto on, auto& out) {
-      lw::interpolate(on, table, values, queries, out, options);
-    }), expected)) << "law " << static_cast<int>(options.law);
+    EXPECT_TRUE(near(written<Real>(expected.size(),
+                                   [&](auto on, auto& out) {
+                                     lw::interpolate(on, table, values, queries, out, options);
+                                   }),
+                     expected))
+        << "law " << static_cast<int>(options.law);
   });
 }
 
-TEST_P(Interpolate, AJumpInATable) { expect_values({0, 1, 1, 2}, {0, 10, 20, 30}, {0.5, 1, 1.5}, {}, {5, 20, 25}); }
+TEST_P(Interpolate, AJumpInATable) {
+  expect_values({0, 1, 1, 2}, {0, 10, 20, 30}, {0.5, 1, 1.5}, {}, {5, 20, 25});
+}
 
 TEST_P(Interpolate, InfinitiesBesideAKnot) {
   expect_values({1, 2, 3}, {1, 2, inf}, {2, 2.5, 3}, {}, {2, inf, inf});
@@ -53,7 +62,8 @@ TEST_P(Interpolate, IntegerKnotsAreSubtractedExactly) {
   constexpr std::int64_t far = std::int64_t{1} << 62;
   expect_values<std::int64_t>({0, 10}, {0, 1}, {5}, {}, {0.5});
   expect_values<std::int64_t>({far, far + 4}, {0, 1}, {far + 1}, {}, {0.25});
-  expect_values<std::int64_t>({INT64_MIN, INT64_MAX}, {0, 1}, {0, INT64_MAX}, {.right = 7}, {0.5, 1});
+  expect_values<std::int64_t>({INT64_MIN, INT64_MAX}, {0, 1}, {0, INT64_MAX}, {.right = 7},
+                              {0.5, 1});
 }
 
 TEST_P(Interpolate, TheFiveLaws) {
@@ -99,7 +109,8 @@ Real expected_value(const std::vector<Real>& x, const std::vector<Real>& y, std:
   const long double y1 = y[above * columns + column];
   const long double x0 = x[at];
   const bool log_x = (rule == law::log_x || rule == law::log_log) && x0 > 0;
-  const long double t = log_x ? std::log1p((query - x0) / x0) / std::log1p((x[above] - x0) / x0) : (query - x0) / (x[above] - x0);
+  const long double t = log_x ? std::log1p((query - x0) / x0) / std::log1p((x[above] - x0) / x0)
+                              : (query - x0) / (x[above] - x0);
   const bool log_y = rule == law::log_y || (rule == law::log_log && log_x);
   return static_cast<Real>(log_y ? y0 * std::pow(y1 / y0, t) : y0 + t * (y1 - y0));
 }
@@ -110,7 +121,8 @@ void expect_as_oracle(shape kind, std::size_t size, std::size_t columns) {
   const auto x = table_of<Real>(kind, size, size);
   const auto y = random_between<Real>(size * columns, 100, 900, size);
   auto at = queries_for(x, 200, size);
-  for (std::size_t i = 0; i < 100; ++i) at[i] = x[i * 31 % size] + static_cast<Real>(0.37) * static_cast<Real>(i);
+  for (std::size_t i = 0; i < 100; ++i)
+    at[i] = x[i * 31 % size] + static_cast<Real>(0.37) * static_cast<Real>(i);
   for (const law rule : all_laws) {
     std::vector<Real> expected;
     for (std::size_t i = 0; i < at.size() * columns; ++i) {
@@ -136,7 +148,8 @@ TEST_P(Interpolate, ManyTablesOfWhichOneIsEmpty) {
   const auto at = input<float>({15, 1, 1, 5});
   const auto ids = input<std::uint8_t>({2, 1, 0, 0});
   const auto got = written<double>(8, [&](auto on, auto& out) {
-    lw::interpolate(on, lw::tables(x, lw::ragged(offsets)), y, lw::by_id(at, ids), out, {.columns = 2});
+    lw::interpolate(on, lw::tables(x, lw::ragged(offsets)), y, lw::by_id(at, ids), out,
+                    {.columns = 2});
   });
   EXPECT_TRUE(near(got, {2, 4, nan, nan, 2, 200, 4, 300}));
 }

@@ -72,7 +72,8 @@ std::int64_t expected_asof(std::span<const Key> table, const Query& query, const
   const bool has_back = rule.direction != direction::forward && matches(back);
   const bool has_forth = rule.direction != direction::backward && matches(forth);
   if (has_back && has_forth) {
-    return distance_between(table[forth], query) < distance_between(table[back], query) ? forth : back;
+    return distance_between(table[forth], query) < distance_between(table[back], query) ? forth
+                                                                                        : back;
   }
   return has_back ? back : (has_forth ? forth : -1);
 }
@@ -88,7 +89,8 @@ std::vector<Result> for_queries(const std::vector<Query>& queries, const Answer&
 
 template <class Key>
 std::vector<Key> sorted(std::vector<Key> keys) {
-  const auto nans = std::ranges::partition(keys, [](const Key& k) { return !std::isnan(value_of(k)); });
+  const auto nans =
+      std::ranges::partition(keys, [](const Key& k) { return !std::isnan(value_of(k)); });
   if constexpr (std::is_arithmetic_v<Key>) {
     std::sort(keys.begin(), nans.begin());
   } else {
@@ -98,16 +100,28 @@ std::vector<Key> sorted(std::vector<Key> keys) {
 }
 
 // Between them these take both kinds of model, and crowd buckets in every way.
-enum class shape : std::uint8_t { any_bits, even, clusters, crowds, runs, few_keys, one_key, outliers };
+enum class shape : std::uint8_t {
+  any_bits,
+  even,
+  clusters,
+  crowds,
+  runs,
+  few_keys,
+  one_key,
+  outliers
+};
 
-inline constexpr std::array all_shapes{shape::any_bits, shape::even,     shape::clusters, shape::crowds,
-                                       shape::runs,     shape::few_keys, shape::one_key,  shape::outliers};
+inline constexpr std::array all_shapes{shape::any_bits, shape::even,    shape::clusters,
+                                       shape::crowds,   shape::runs,    shape::few_keys,
+                                       shape::one_key,  shape::outliers};
 
 template <class Key>
 std::vector<Key> table_of(shape kind, std::size_t count, std::uint64_t seed) {
   if (kind == shape::any_bits) return sorted(random_keys<Key>(count, seed));
   random_bits random(seed);
-  const auto place = [&](std::size_t places) { return random_bits(random.below(places))() % (1 << 23); };
+  const auto place = [&](std::size_t places) {
+    return random_bits(random.below(places))() % (1 << 23);
+  };
   std::vector<Key> keys(count);
   for (Key& key : keys) {
     std::uint64_t value = 0;
@@ -119,7 +133,8 @@ std::vector<Key> table_of(shape kind, std::size_t count, std::uint64_t seed) {
       case shape::one_key: break;
       default: value = random.below(1 << 23);
     }
-    key = static_cast<Key>(static_cast<std::int64_t>(value) - (std::is_signed_v<Key> ? 1 << 22 : 0));
+    key =
+        static_cast<Key>(static_cast<std::int64_t>(value) - (std::is_signed_v<Key> ? 1 << 22 : 0));
   }
   if (kind == shape::outliers && count > 1) {
     keys[0] = std::numeric_limits<Key>::lowest();

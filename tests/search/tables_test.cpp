@@ -46,7 +46,8 @@ struct many_tables {
     std::size_t i = 0;
     return for_queries<Result>(queries, [&](float query) {
       const int id = ids[i++];
-      return answer(std::span(keys).subspan(offsets[id], offsets[id + 1] - offsets[id]), offsets[id], query);
+      return answer(std::span(keys).subspan(offsets[id], offsets[id + 1] - offsets[id]),
+                    offsets[id], query);
     });
   }
 
@@ -64,7 +65,8 @@ struct many_tables {
   }
 };
 
-const std::vector<std::size_t> unlike_sizes{300, 0, 1, 127, 128, 129, 0, 0, 66'000, 5, 65'535, 65'536, 2'000, 131, 0};
+const std::vector<std::size_t> unlike_sizes{300,    0, 1,      127,    128,   129, 0, 0,
+                                            66'000, 5, 65'535, 65'536, 2'000, 131, 0};
 
 void expect_bounds_by_segment(const many_tables& data) {
   const auto queries = input(data.queries);
@@ -72,7 +74,8 @@ void expect_bounds_by_segment(const many_tables& data) {
   data.plain_and_indexed([&](const auto& table) {
     for (const bool global : {false, true}) {
       const auto got = written(queries.size(), [&](auto on, auto& out) {
-        lw::upper_bound(on, table, lw::by_segment(queries, lw::ragged(offsets)), out, {.global_positions = global});
+        lw::upper_bound(on, table, lw::by_segment(queries, lw::ragged(offsets)), out,
+                        {.global_positions = global});
       });
       EXPECT_TRUE(same(got, data.expected([&](auto keys, int offset, float query) {
         return expected_bound(keys, query, true) + (global ? offset : 0);
@@ -127,18 +130,27 @@ TEST_P(Tables, RowsOfUnlikeRange) {
   const auto tables = lw::tables(keys, lw::rows(2, 3));
   const auto asked = lw::by_segment(queries, lw::rows(2, 2));
   const lw::sorted_index index(current_executor(), tables);
-  EXPECT_TRUE(same(written(4, [&](auto on, auto& out) { lw::lower_bound(on, tables, asked, out); }), {3, 3, 0, 1}));
-  EXPECT_TRUE(same(written(4, [&](auto on, auto& out) {
-    lw::asof(on, index, asked, out, {.direction = lw::direction::forward, .global_positions = true});
-  }), {-1, -1, 3, 4}));
+  EXPECT_TRUE(same(written(4, [&](auto on, auto& out) { lw::lower_bound(on, tables, asked, out); }),
+                   {3, 3, 0, 1}));
+  EXPECT_TRUE(same(written(4,
+                           [&](auto on, auto& out) {
+                             lw::asof(
+                                 on, index, asked, out,
+                                 {.direction = lw::direction::forward, .global_positions = true});
+                           }),
+                   {-1, -1, 3, 4}));
   // Past the end of the first table is not the start of the second.
-  EXPECT_TRUE(same(written(4, [&](auto on, auto& out) { lw::lower_bound(on, index, asked, lw::lookup(keys, out, 0)); }), {0, 0, 50, 100}));
+  EXPECT_TRUE(same(
+      written(4, [&](auto on,
+                     auto& out) { lw::lower_bound(on, index, asked, lw::lookup(keys, out, 0)); }),
+      {0, 0, 50, 100}));
 }
 
 // Each table's part of an index must fit in the room that its keys give it, at any alignment.
 template <class Word>
 void expect_parts_to_fit() {
-  for (std::size_t keys = 128; keys < std::size_t{1} << 36; keys += keys < 200'000 ? 1 : keys / 50) {
+  for (std::size_t keys = 128; keys < std::size_t{1} << 36;
+       keys += keys < 200'000 ? 1 : keys / 50) {
     const detail::index_layout<Word> layout(keys);
     ASSERT_LE(layout.bytes() + layout.alignment, keys * layout.bytes_per_key()) << keys;
     ASSERT_LE(layout.bytes_per_key(), 3 * sizeof(Word));

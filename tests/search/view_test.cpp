@@ -21,7 +21,8 @@ struct ask_view {
   std::array<int, 3>* answers;
 
   LANEWISE_HOST_DEVICE void operator()(std::size_t i) const {
-    answers[i] = {static_cast<int>(view.lower_bound(queries[i])), static_cast<int>(view.upper_bound(queries[i])),
+    answers[i] = {static_cast<int>(view.lower_bound(queries[i])),
+                  static_cast<int>(view.upper_bound(queries[i])),
                   static_cast<int>(view.asof(queries[i], options))};
   }
 };
@@ -31,7 +32,8 @@ std::vector<std::array<int, 3>> answers_of(const View& view, const std::vector<Q
                                            const lw::asof_options& options) {
   const auto asked = input(queries);
   return written<std::array<int, 3>>(asked.size(), [&](auto on, auto& out) {
-    detail::for_each(on, asked.size(), ask_view<View, Query>{view, asked.data(), options, out.data()});
+    detail::for_each(on, asked.size(),
+                     ask_view<View, Query>{view, asked.data(), options, out.data()});
   });
 }
 
@@ -44,7 +46,8 @@ std::vector<To> meeting(const std::vector<From>& theirs, std::uint64_t seed) {
     using limits = std::numeric_limits<To>;
     for (const From& other : theirs) {
       if (std::isnan(value_of(other))) continue;
-      const auto near = static_cast<To>(std::clamp<long double>(value_of(other), limits::lowest(), limits::max()));
+      const auto near = static_cast<To>(
+          std::clamp<long double>(value_of(other), limits::lowest(), limits::max()));
       for (const int step : {-1, 0, 1}) values.push_back(from_bits<To>(bits_of(near) + step));
     }
   }
@@ -58,7 +61,8 @@ void expect_exact() {
   const lw::sorted_index index(current_executor(), input(keys));
   for (const asof_rule& rule : asof_rules({INFINITY, 0, 1.5, 0x1p64})) {
     const auto expected = for_queries<std::array<int, 3>>(queries, [&](const Query& q) {
-      return std::array{static_cast<int>(expected_bound<Key>(keys, q, false)), static_cast<int>(expected_bound<Key>(keys, q, true)),
+      return std::array{static_cast<int>(expected_bound<Key>(keys, q, false)),
+                        static_cast<int>(expected_bound<Key>(keys, q, true)),
                         static_cast<int>(expected_asof<Key>(keys, q, rule))};
     });
     EXPECT_TRUE(same(answers_of(index.view(), queries, rule.options()), expected))
@@ -71,14 +75,16 @@ void expect_exact_with() {
   (expect_exact<Key, Queries>(), ...);
 }
 
-// Every type is compared as one of these six, so these are all the ways of comparing that there are.
+// Every type is compared as one of these six, so these are all the ways of comparing that there
+// are.
 template <class... Wide>
 void expect_every_pairing_exact() {
   (expect_exact_with<Wide, Wide...>(), ...);
 }
 
 TEST_P(View, EveryPairingOfWideTypes) {
-  expect_every_pairing_exact<std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, float, double>();
+  expect_every_pairing_exact<std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, float,
+                             double>();
 }
 
 TEST_P(View, NarrowTypes) {
@@ -116,15 +122,25 @@ struct locate_in_table {
 
 TEST_P(View, Locate) {
   constexpr double no_fraction = -1;
-  const auto keys = input<double>({0, 1, 1, 2, 2, /**/ 7, /**/ /**/ 1, 3, NAN, /**/ -INFINITY, 0, INFINITY, /**/ -1e308, 1e308});
-  const lw::sorted_index index(current_executor(), lw::tables(keys, lw::ragged(input<int>({0, 5, 6, 6, 9, 12, 14}))));
-  const auto expect = [&](std::size_t table, const std::vector<double>& queries, const std::vector<std::array<double, 2>>& places) {
+  const auto keys = input<double>({0, 1, 1, 2, 2, /**/ 7, /**/ /**/ 1, 3, NAN, /**/ -INFINITY, 0,
+                                   INFINITY, /**/ -1e308, 1e308});
+  const lw::sorted_index index(current_executor(),
+                               lw::tables(keys, lw::ragged(input<int>({0, 5, 6, 6, 9, 12, 14}))));
+  const auto expect = [&](std::size_t table, const std::vector<double>& queries,
+                          const std::vector<std::array<double, 2>>& places) {
     const auto asked = input(queries);
-    EXPECT_TRUE(same(written<std::array<double, 2>>(asked.size(), [&](auto on, auto& out) {
-      detail::for_each(on, asked.size(), locate_in_table{index.view(), asked.data(), table, out.data()});
-    }), places)) << "table " << table;
+    EXPECT_TRUE(same(written<std::array<double, 2>>(
+                         asked.size(),
+                         [&](auto on, auto& out) {
+                           detail::for_each(
+                               on, asked.size(),
+                               locate_in_table{index.view(), asked.data(), table, out.data()});
+                         }),
+                     places))
+        << "table " << table;
   };
-  expect(0, {-1, 0, 0.25, 1, 1.5, 2, 3, NAN}, {{0, 0}, {0, 0}, {0, 0.25}, {2, 0}, {2, 0.5}, {3, 1}, {3, 1}, {0, no_fraction}});
+  expect(0, {-1, 0, 0.25, 1, 1.5, 2, 3, NAN},
+         {{0, 0}, {0, 0}, {0, 0.25}, {2, 0}, {2, 0.5}, {3, 1}, {3, 1}, {0, no_fraction}});
   expect(1, {6, 7, 8}, {{0, 0}, {0, 0}, {0, 0}});
   expect(2, {1}, {{0, no_fraction}});
   expect(3, {2, 3, INFINITY}, {{0, 0.5}, {0, 1}, {0, 1}});
