@@ -73,6 +73,8 @@ TEST_F(CudaArguments, FancyIteratorsAsInputsAndOutputs) {
   EXPECT_TRUE(same(out.read(), {31, 0, 32, 0, 21, 0, 22, 0, 11, 0, 12, 0}));
 }
 
+#ifdef __NVCC__  // only nvcc lets the library recognise a __device__ lambda
+
 // nvcc takes extended lambdas only in named, public functions, which a test's body is not.
 void use_lambdas(const gpu& on, const buffer<int>& products, const buffer<int>& reversed) {
   const int scale = 10;
@@ -96,6 +98,8 @@ TEST_F(CudaArguments, DeviceLambdas) {
   EXPECT_TRUE(same(products.read(), {10, 20, 20, 40}));
   EXPECT_TRUE(same(reversed.read(), {20, 20, 10, 40}));
 }
+
+#endif
 
 TEST_F(CudaArguments, BothExecutorsReachManagedAndPinnedMemory) {
   int* managed = nullptr;

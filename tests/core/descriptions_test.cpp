@@ -3,45 +3,38 @@
 
 #include <functional>
 
-#include "harness/test.hpp"
+#include "harness/once.hpp"
 #include "lanewise/core/segments.hpp"
 
 namespace lanewise::test {
 namespace {
 
-template <class Describe>
-std::string complaint(const Describe& describe) {
-  try {
-    describe();
-  } catch (const std::invalid_argument& refused) {
-    return refused.what();
-  }
-  return "nothing was thrown";
-}
+using Descriptions = in_plain_setting;
 
-TEST(Descriptions, TheInputsOfAMapHaveOneSize) {
-  EXPECT_EQ(complaint([] { lw::map(std::plus<>{}, lw::iota(3), std::vector<int>(4)); }),
+TEST_F(Descriptions, TheInputsOfAMapHaveOneSize) {
+  EXPECT_EQ(refusal([](auto) { lw::map(std::plus<>{}, lw::iota(3), std::vector<int>(4)); }),
             "lanewise::map: input 1 has 4 items, expected 3");
 }
 
-TEST(Descriptions, NegativeCountsAreNamedAsSuch) {
+TEST_F(Descriptions, NegativeCountsAreNamedAsSuch) {
   const std::vector<int> items(2);
-  EXPECT_EQ(complaint([] { lw::iota(-1); }), "lanewise::iota: count is -1, expected 0 to 2^62");
-  EXPECT_EQ(complaint([] { lw::rows(2, -3); }), "lanewise::rows: length is -3, expected 0 to 2^62");
-  EXPECT_EQ(complaint([&] { lw::range(items.end(), items.begin()); }),
+  EXPECT_EQ(refusal([](auto) { lw::iota(-1); }), "lanewise::iota: count is -1, expected 0 to 2^62");
+  EXPECT_EQ(refusal([](auto) { lw::rows(2, -3); }),
+            "lanewise::rows: length is -3, expected 0 to 2^62");
+  EXPECT_EQ(refusal([&](auto) { lw::range(items.end(), items.begin()); }),
             "lanewise::range: last - first is -2, expected 0 to 2^62");
 }
 
 // Wrapped, this product would be 0, and so would match an empty array.
-TEST(Descriptions, AProductOfSizesNeverWraps) {
-  EXPECT_EQ(complaint([] { lw::rows(std::size_t{1} << 32, std::size_t{1} << 32); }),
+TEST_F(Descriptions, AProductOfSizesNeverWraps) {
+  EXPECT_EQ(refusal([](auto) { lw::rows(std::size_t{1} << 32, std::size_t{1} << 32); }),
             "lanewise::rows: 4294967296 x 4294967296 items are more than 2^62");
 }
 
-TEST(Descriptions, APitchHoldsItsRowAndKeepsItAligned) {
+TEST_F(Descriptions, APitchHoldsItsRowAndKeepsItAligned) {
   int items[8] = {};
   for (const std::size_t pitch : {0, 8, 14}) {
-    EXPECT_EQ(complaint([&] { lw::pitched(items, pitch, 2, 3); }),
+    EXPECT_EQ(refusal([&](auto) { lw::pitched(items, pitch, 2, 3); }),
               "lanewise::pitched: pitch is " + std::to_string(pitch) +
                   " bytes, expected a multiple of 4 that is at least 12");
   }

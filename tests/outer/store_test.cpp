@@ -122,8 +122,8 @@ TEST_P(Outer, EachPitchedArrayHasItsOwnPitch) {
 
 TEST_P(Outer, FromIotaAndAMapIntoASink) {
   for (const sides size : shapes) {
-    std::vector<std::int64_t> want;
-    for (std::size_t i = 0; i < size.a * size.b; ++i) want.push_back(i / size.b + i % size.b);
+    std::vector<std::int64_t> want(size.a * size.b);
+    for (std::size_t i = 0; i < want.size(); ++i) want[i] = i / size.b + i % size.b;
     const auto negated = lw::map(std::negate<>{}, lw::iota(size.b));
     const recorder<std::int64_t> out(want.size());
     run([&](auto on) { lw::outer(on, lw::iota(size.a), negated, std::minus<>{}, out.sink()); });
