@@ -5,7 +5,7 @@ target_include_directories(bench_harness PUBLIC .)
 
 file(GLOB cpu_suites CONFIGURE_DEPENDS cpu/*.cpp)
 add_executable(bench_cpu harness/cpu_machine.cpp ${cpu_suites})
-target_link_libraries(bench_cpu PRIVATE bench_harness)
+target_link_libraries(bench_cpu PRIVATE bench_harness hwy::hwy hwy::hwy_contrib)
 
 if(LANEWISE_CUDA)
   file(GLOB gpu_suites CONFIGURE_DEPENDS gpu/*.cu)

@@ -129,6 +129,14 @@ class race {
     std::printf("    %-44s %9.3f ms\n", name, 1e3 * last_seconds_);
   }
 
+  // The same, where `work(out)` fills an `array`.
+  template <class Work>
+  void reference_on_executor(const char* name, const Work& work) {
+    array<T> out(want_.size());
+    reference(name, [&](auto& /*want*/) { work(out); });
+    want_ = to_host(out);
+  }
+
   // `work(out)` fills an `array`.
   template <class Work>
   void enter(const char* name, const Work& work) {

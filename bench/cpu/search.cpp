@@ -3,15 +3,16 @@
 
 #include <algorithm>
 #include <span>
-#include <thread>
 
+
+#include "cpu/scaling.hpp"
 #include "harness/grids.hpp"
 #include "harness/inputs.hpp"
 
 namespace lanewise::bench {
 namespace {
 
-constexpr cpu one_thread{.threads = 1};
+
 constexpr size_t usual_queries = 500'009;
 
 template <class T>
@@ -155,20 +156,13 @@ LANEWISE_BENCHMARK(search_many_tables) {
 }
 
 LANEWISE_BENCHMARK(search_threads) {
-  const unsigned threads = std::thread::hardware_concurrency();
   for (const size_t size : {35'000, 1'100'000}) {
-    const auto name = label("search: ", size, " uniform float32, ", threads, " threads");
+    const auto name = label("search: ", size, " uniform float32, all threads");
     if (!bench.wants(name)) continue;
-    const lw::sorted_index index(cpu{}, sorted_items<float>(size, spread::uniform, bench.seed));
+    const lw::sorted_index index(all_threads, sorted_items<float>(size, spread::uniform, bench.seed));
     const auto queries = host_items<float>(30'000'001, spread::uniform, bench.seed + 1);
-    std::vector<int> ours(queries.size());
-    std::vector<int> alone(queries.size());
-    result r{.name = name, .items = static_cast<double>(queries.size())};
-    r.ours = time([&] { lw::lower_bound(cpu{}, index, queries, ours); });
-    r.peers = {{"one thread", time([&] { lw::lower_bound(one_thread, index, queries, alone); })}};
-    r.goal = times_faster(1 + 0.75 * (threads - 1), r.peers[0]);
-    r.agrees = ours == alone;
-    bench.record(r);
+    std::vector<int> out(queries.size());
+    record_scaling(bench, name, out.size(), out, [&](cpu on) { lw::lower_bound(on, index, queries, out); });
   }
 }
 

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "lanewise/core/outputs.hpp"
+#include "lanewise/search/interpolation_job.hpp"
 #include "lanewise/search/sorted_index.hpp"
 
 namespace lanewise {
@@ -134,9 +135,10 @@ void interpolate(const Executor& on, const Table& table, const Values& values,
 
   using key = typename decltype(call)::key;
   using value_array = std::remove_const_t<decltype(knot_values)>;
-  using real = detail::arithmetic_t<key, typename decltype(call)::query,
+  using query = typename decltype(call)::query;
+  using real = detail::arithmetic_t<key, query,
                                     typename value_array::value_type, stored>;
-  call.run(detail::interpolation_job<key, real, value_array, decltype(output)>(knot_values, output,
+  call.run(detail::interpolation_job<key, query, real, value_array, decltype(output)>(knot_values, output,
                                                                                options));
 }
 

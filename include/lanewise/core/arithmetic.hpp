@@ -30,8 +30,10 @@ LANEWISE_INLINE constexpr size_t round_up(size_t count, size_t step) {
 }
 
 // The number of bits that `value` needs: 0 for 0.
-LANEWISE_INLINE int bit_width(std::uint64_t value) {
+template <class Unsigned>
+LANEWISE_INLINE int bit_width(Unsigned value) {
 #ifdef __CUDA_ARCH__
+  if constexpr (sizeof(value) <= 4) return 32 - __clz(static_cast<int>(value));
   return 64 - __clzll(static_cast<long long>(value));
 #else
   return value == 0 ? 0 : 64 - __builtin_clzll(value);

@@ -15,8 +15,10 @@ namespace lanewise::detail {
 class argument_checks {
  public:
   template <class Executor>
-  argument_checks(const Executor& /*on*/, const char* call)
-      : call_(call), obstacle_(&backend<Executor>::obstacle) {
+  argument_checks(const Executor& on, const char* call)
+      : call_(call), executor_(&on), obstacle_([](const void* executor, const void* pointer) {
+          return backend<Executor>::obstacle(*static_cast<const Executor*>(executor), pointer);
+        }) {
     seen_.reserve(8);
   }
 
@@ -67,7 +69,7 @@ class argument_checks {
       refuse(call_, current_.name, " is misaligned: expected an address that is a multiple of ",
              memory.alignment);
     }
-    if (const char* obstacle = obstacle_(memory.data)) refuse(call_, current_.name, obstacle);
+    if (const char* obstacle = obstacle_(executor_, memory.data)) refuse(call_, current_.name, obstacle);
     for (const auto& [other, other_memory] : seen_) {
       if ((current_.written() || other.written()) && intersect(memory, other_memory)) {
         admit_overlap(other, coincide(memory, other_memory));
@@ -116,7 +118,8 @@ class argument_checks {
   }
 
   const char* call_;
-  const char* (*obstacle_)(const void*);
+  const void* executor_;
+  const char* (*obstacle_)(const void* executor, const void* pointer);
   argument current_{};
   std::vector<seen_array> seen_;
   bool maybe_in_place_ = false;

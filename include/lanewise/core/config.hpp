@@ -15,8 +15,10 @@
 
 #ifdef __CUDA_ARCH__
 #define LANEWISE_UNROLL _Pragma("unroll")
+#define LANEWISE_NO_UNROLL _Pragma("unroll 1")
 #else
 #define LANEWISE_UNROLL
+#define LANEWISE_NO_UNROLL
 #endif
 
 // Marks a host-device template that calls host-only code in some instances and device-only code in

@@ -11,7 +11,7 @@ namespace lanewise::detail {
 //   call<Result>(f, arguments...)   calls f from code that exists on that executor's side alone
 //   read<Value>(first, i), write(first, i, value)   the same for an iterator
 //   admit<F>()                      refuses, at compile time, functors that can be seen not to run
-//   obstacle(pointer)               why that memory is out of reach, or null
+//   obstacle(on, pointer)                why that memory is out of reach, or null
 //   takes_variables                 whether a count may be a plain variable
 template <class Executor>
 struct backend;

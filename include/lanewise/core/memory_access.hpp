@@ -13,6 +13,32 @@ struct uninitialized {
   LANEWISE_INLINE T& operator[](size_t i) { return reinterpret_cast<T*>(bytes)[i]; }
 };
 
+template <class Access>
+struct advanced_access {
+  using value_type = typename Access::value_type;
+
+  Access access;
+  size_t first;
+
+  LANEWISE_INLINE auto operator[](size_t i) const { return access[first + i]; }
+
+  template <class Value>
+  LANEWISE_INLINE void store(size_t i, const Value& value) const {
+    access.store(first + i, value);
+  }
+};
+
+// The input or output that starts at item `first` of `access`. A GPU then reaches an array's items
+// by constant offsets from one pointer, instead of by three instructions each.
+template <class Access>
+LANEWISE_INLINE auto advanced(const Access& access, size_t first) {
+  if constexpr (is_dense<Access>) {
+    return Access{access.items + first, access.count - first};
+  } else {
+    return advanced_access<Access>{access, first};
+  }
+}
+
 // Whether an array's items move as single words, which on a GPU can carry a cache hint.
 template <class Access>
 concept dense_words = is_dense<Access> && number<typename Access::value_type>;

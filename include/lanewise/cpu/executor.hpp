@@ -43,7 +43,7 @@ struct backend<cpu> {
     *(first + i) = value;
   }
 
-  static const char* obstacle(const void* pointer) {
+  static const char* obstacle(const cpu& /*on*/, const void* pointer) {
     return is_device_memory(pointer) ? " is device memory, expected memory that the CPU can reach"
                                      : nullptr;
   }

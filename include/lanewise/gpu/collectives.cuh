@@ -30,6 +30,15 @@ __device__ T warp_sum(T value) {
   return value;
 }
 
+// One instruction from sm_80 on. nvcc's default target is older, and must still compile.
+__device__ inline unsigned warp_sum(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(whole_warp, value);
+#else
+  return warp_sum<unsigned>(value);
+#endif
+}
+
 // Every thread gets the sum, added in a fixed order.
 template <unsigned Threads, class T>
 __device__ T block_sum(T value) {

@@ -5,12 +5,6 @@
 
 namespace lanewise::detail {
 
-inline int current_device() {
-  int device = 0;
-  check_cuda(cudaGetDevice(&device), "finding the current device");
-  return device;
-}
-
 inline size_t device_attribute(cudaDeviceAttr attribute) {
   int value = 0;
   check_cuda(cudaDeviceGetAttribute(&value, attribute, current_device()), "asking the device");

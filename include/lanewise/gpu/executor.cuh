@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "lanewise/core/inputs.hpp"
 
@@ -60,6 +61,39 @@ inline void check_cuda(cudaError_t code, const char* action) {
   throw cuda_error(code, action);
 }
 
+inline int current_device() {
+  int device = 0;
+  check_cuda(cudaGetDevice(&device), "finding the current device");
+  return device;
+}
+
+inline cudaPointerAttributes attributes_of(const void* pointer) {
+  cudaPointerAttributes where{};
+  check_cuda(cudaPointerGetAttributes(&where, pointer), "looking up an array's memory");
+  return where;
+}
+
+// What cudaMallocAsync returns during a capture has no memory behind it until the graph runs.
+inline bool is_allocated_in_capture(cudaStream_t stream, const void* pointer) {
+  const auto check = [](cudaError_t code) { check_cuda(code, "looking through a captured graph"); };
+  cudaStreamCaptureStatus status{};
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph));
+  size_t count = 0;
+  if (status == cudaStreamCaptureStatusActive) check(cudaGraphGetNodes(graph, nullptr, &count));
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count != 0) check(cudaGraphGetNodes(graph, nodes.data(), &count));
+  for (const cudaGraphNode_t node : nodes) {
+    cudaGraphNodeType type{};
+    check(cudaGraphNodeGetType(node, &type));
+    if (type != cudaGraphNodeTypeMemAlloc) continue;
+    cudaMemAllocNodeParams block{};
+    check(cudaGraphMemAllocNodeGetParams(node, &block));
+    if (reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(block.dptr) < block.bytesize) return true;
+  }
+  return false;
+}
+
 template <>
 struct backend<gpu> {
   static constexpr bool takes_variables = false;
@@ -87,14 +121,16 @@ struct backend<gpu> {
     *(first + i) = value;
   }
 
-  static const char* obstacle(const void* pointer) {
-    cudaPointerAttributes where{};
-    check_cuda(cudaPointerGetAttributes(&where, pointer), "looking up an array's memory");
+  static const char* obstacle(const gpu& on, const void* pointer) {
+    const cudaPointerAttributes where = attributes_of(pointer);
+    if (where.devicePointer != nullptr && where.type != cudaMemoryTypeUnregistered) return nullptr;
+    if (is_allocated_in_capture(on.stream, pointer)) return nullptr;
     if (where.type == cudaMemoryTypeUnregistered) {
       return " is host memory, expected device, managed or pinned memory";
     }
-    return where.devicePointer == nullptr ? " is memory that the current device cannot reach"
-                                          : nullptr;
+    // A thread that has not used CUDA yet has no context, and without one reaches nothing.
+    check_cuda(cudaSetDevice(current_device()), "starting CUDA on this thread");
+    return attributes_of(pointer).devicePointer == nullptr ? " is memory that the current device cannot reach" : nullptr;
   }
 };
 

@@ -56,6 +56,7 @@ inline constexpr unsigned for_each_threads = 256;
 template <class Body>
 __global__ __launch_bounds__(for_each_threads) void for_each_kernel(size_t count, Body body) {
   const size_t stride = size_t{gridDim.x} * for_each_threads;
+  #pragma unroll 1
   for (size_t i = size_t{blockIdx.x} * for_each_threads + threadIdx.x; i < count; i += stride) {
     body(i);
   }
@@ -69,7 +70,7 @@ void for_each(const gpu& on, size_t count, const Body& body) {
 }
 
 // About how many calls of a `for_each` body keep the executor busy.
-inline size_t workers_to_fill(const gpu& /*on*/) { return size_t{1} << 18; }
+inline size_t workers_to_fill(const gpu& /*on*/) { static const int b = getenv("LW_WORKERS") ? atoi(getenv("LW_WORKERS")) : 21; return size_t{1} << b; }
 
 inline void wait(const gpu& on) {
   check_cuda(cudaStreamSynchronize(on.stream), "waiting for the stream");

@@ -23,7 +23,7 @@ void store_pairs(const gpu& on, const A& a, const B& b, const F& f, const Output
     head = lesser(-address % product_tiling::alignment / sizeof(*out.items), pairs);
   }
   const product_tiling tiling{head, (pairs - head) / per_pack, divisor(b.size())};
-  const size_t tiles = greater(divide_up(tiling.packs, tiling.packs_per_tile), 1);
+  const size_t tiles = tiling.packs / tiling.packs_per_tile + 1;
   launch(on, store_product<A, B, F, Output>, {tiles, tiling.threads}, a, b, f, tiling, out);
 }
 

@@ -1,7 +1,7 @@
 // Stores the product as one flat array, so that its shape does not matter.
 #pragma once
 
-#include "lanewise/core/lazy.hpp"
+#include "lanewise/core/memory_access.hpp"
 
 namespace lanewise::detail {
 
@@ -17,10 +17,13 @@ constexpr int items_per_store() {
   return 1;
 }
 
+#ifndef LW_PACKS
+#define LW_PACKS 4
+#endif
 // The flat product is `head` single items, `packs` aligned packs, and more single items.
 struct product_tiling {
   static constexpr unsigned threads = 256;
-  static constexpr unsigned packs_per_thread = 4;
+  static constexpr unsigned packs_per_thread = LW_PACKS;
   static constexpr unsigned packs_per_tile = threads * packs_per_thread;
   static constexpr size_t alignment = 128;  // a warp then writes whole cache lines
 
@@ -29,53 +32,82 @@ struct product_tiling {
   divisor by_columns;
 };
 
-// Computes and stores `Count` pairs from `position` on.
-template <int Count, class A, class B, class F, class Output>
-__device__ __forceinline__ void store_pack(const A& a, const B& b, const F& f,
-                                           const divisor& by_columns, size_t position,
-                                           const Output& out) {
-  size_t i = position / by_columns;
-  size_t j = position - i * b.size();
-  if constexpr (Count == 1) {
-    store(out, position, f(a[i], b[j]));
-  } else {
-    using item = typename Output::value_type;
-    struct alignas(16) {
-      item items[Count];
-    } pack;
-    if (j + Count <= b.size()) {
-      const auto row_item = a[i];
+// `Count` neighbouring items of the product.
+template <class Item, int Count>
+struct alignas(Count == 1 ? alignof(Item) : 16) product_pack {
+  uninitialized<Item, Count> items;
+
+  // From a[i] and b[j] on, all in one row.
+  template <class A, class B, class F>
+  __device__ void fill_from_row(const A& a, const B& b, const F& f, size_t i, size_t j) {
+    const auto row_item = a[i];
+    const auto columns = advanced(b, j);
 #pragma unroll
-      for (int k = 0; k < Count; ++k) pack.items[k] = static_cast<item>(f(row_item, b[j + k]));
-    } else {
-#pragma unroll
-      for (int k = 0; k < Count; ++k) {
-        pack.items[k] = static_cast<item>(f(a[i], b[j]));
-        if (++j == b.size()) j = 0, ++i;
-      }
-    }
-    __stcs(reinterpret_cast<uint4*>(out.items + position), bit_cast<uint4>(pack));
+    for (int k = 0; k < Count; ++k) items[k] = static_cast<Item>(f(row_item, columns[k]));
   }
-}
+
+  template <class A, class B, class F>
+  __device__ void fill(const A& a, const B& b, const F& f, size_t i, size_t j) {
+#pragma unroll
+    for (int k = 0; k < Count; ++k) {
+      items[k] = static_cast<Item>(f(a[i], b[j]));
+      if (++j == b.size()) j = 0, ++i;
+    }
+  }
+
+  template <class Output>
+  __device__ void store_at(const Output& out, size_t position) {
+    if constexpr (Count == 1) {
+      out.store(position, items[0]);
+    } else {
+      __stcs(reinterpret_cast<uint4*>(out.items + position), bit_cast<uint4>(*this));
+    }
+  }
+};
 
 template <class A, class B, class F, class Output>
 __global__ __launch_bounds__(product_tiling::threads) void store_product(A a, B b, F f,
                                                                          product_tiling tiling,
                                                                          Output out) {
+  using item = stored_t<Output, decltype(f(a[0], b[0]))>;
   constexpr int per_pack = items_per_store<Output>();
+  constexpr int rounds = product_tiling::packs_per_thread;
+  constexpr unsigned stride = product_tiling::threads * per_pack;
+  const size_t end = tiling.head + tiling.packs * per_pack;
+
+#pragma unroll 1
   for (size_t tile = blockIdx.x; tile * tiling.packs_per_tile < tiling.packs; tile += gridDim.x) {
+    const size_t first = tiling.head + (tile * tiling.packs_per_tile + threadIdx.x) * per_pack;
+    if (first >= end) break;
+
+    // All of a thread's packs are read before any is stored, so that the reads overlap.
+    product_pack<item, per_pack> packs[rounds];
+    const size_t row = first / tiling.by_columns;
+    const size_t column = first - row * b.size();
+    if (column + (rounds - 1) * stride + per_pack <= b.size()) {
 #pragma unroll
-    for (unsigned round = 0; round < tiling.packs_per_thread; ++round) {
-      const size_t pack = tile * tiling.packs_per_tile + round * tiling.threads + threadIdx.x;
-      if (pack >= tiling.packs) break;
-      store_pack<per_pack>(a, b, f, tiling.by_columns, tiling.head + pack * per_pack, out);
+      for (int r = 0; r < rounds; ++r) packs[r].fill_from_row(a, b, f, row, column + r * stride);
+    } else {
+#pragma unroll
+      for (int r = 0; r < rounds; ++r) {
+        const size_t position = lesser(first + r * stride, end - per_pack);
+        const size_t i = position / tiling.by_columns;
+        packs[r].fill(a, b, f, i, position - i * b.size());
+      }
+    }
+#pragma unroll
+    for (int r = 0; r < rounds; ++r) {
+      if (first + r * stride < end) packs[r].store_at(out, first + r * stride);
     }
   }
 
-  // Fewer items than a block has threads lie outside the packs.
-  if (per_pack > 1 && blockIdx.x == 0) {
-    const size_t position = threadIdx.x + (threadIdx.x < tiling.head ? 0 : tiling.packs * per_pack);
-    if (position < a.size() * b.size()) store_pack<1>(a, b, f, tiling.by_columns, position, out);
+  // Fewer items than a block has threads lie outside the packs. The last block takes them, as it
+  // has the least to do.
+  if (per_pack > 1 && blockIdx.x == gridDim.x - 1) {
+    const unsigned thread = tiling.threads - 1 - threadIdx.x;
+    const size_t position = thread < tiling.head ? thread : end + thread - tiling.head;
+    const size_t i = position / tiling.by_columns;
+    if (i < a.size()) store(out, position, f(a[i], b[position - i * b.size()]));
   }
 }
 

@@ -2,14 +2,22 @@
 // chunk's selected items, then it adds up the other chunks' counts and moves its items.
 #pragma once
 
-#include "lanewise/gpu/collectives.cuh"
 #include "lanewise/core/memory_access.hpp"
+#include "lanewise/gpu/collectives.cuh"
 
 namespace lanewise::detail {
 
+#ifndef LW_PART_BLOCKS
+#define LW_PART_BLOCKS 4
+#endif
+#ifndef LW_PART_THREADS
+#define LW_PART_THREADS 256
+#endif
+// The items that a block holds in registers. A warp holds neighbours, dealt out to its lanes in
+// turn, so that ballots rank them in input order.
 template <class Item>
 struct partition_tile {
-  static constexpr unsigned threads = 256;
+  static constexpr unsigned threads = LW_PART_THREADS;
   static constexpr unsigned warps = threads / warp_size;
   // 64 bytes a thread in flight fill the memory bus.
   static constexpr int per_thread = greater(lesser<int>(64 / sizeof(Item), 16), 1);
@@ -21,20 +29,35 @@ struct partition_tile {
   uninitialized<Item, per_thread> items;
   unsigned count;
 
-  // A warp holds neighbouring items, so that ballots rank them in input order.
-  __device__ static unsigned place_of(int i) {
-    return (warp_index() * per_thread + i) * warp_size + lane_index();
+  __device__ static unsigned first_place() { return warp_index() * per_thread * warp_size + lane_index(); }
+
+  // Calls `use(i)` for each item that this thread holds.
+  template <class Use>
+  __device__ __forceinline__ void for_each_held(const Use& use) const {
+    if (count == size) {
+#pragma unroll
+      for (int i = 0; i < per_thread; ++i) use(i);
+    } else {
+#pragma unroll
+      for (int i = 0; i < per_thread; ++i) {
+        if (first_place() + i * warp_size < count) use(i);
+      }
+    }
   }
 
-  [[nodiscard]] __device__ bool holds(int i) const { return place_of(i) < count; }
-
   template <class Items>
-  __device__ void load(const Items& input, size_t first, size_t end) {
-    count = static_cast<unsigned>(lesser(end - first, size));
-#pragma unroll
-    for (int i = 0; i < per_thread; ++i) {
-      if (holds(i)) items[i] = input[first + place_of(0) + i * warp_size];
-    }
+  __device__ __forceinline__ void load(const Items& input, size_t first, size_t end) {
+    count = static_cast<unsigned>(lesser(end - lesser(first, end), size));
+    const auto from = advanced(input, first + first_place());
+    for_each_held([&](int i) { items[i] = from[i * warp_size]; });
+  }
+
+  // Bit i says whether item i is selected.
+  template <class Predicate>
+  __device__ __forceinline__ unsigned choices(const Predicate& selects) {
+    unsigned bits = 0;
+    for_each_held([&](int i) { bits |= selects(items[i]) ? 1U << i : 0; });
+    return bits;
   }
 };
 
@@ -45,16 +68,13 @@ __global__ __launch_bounds__(partition_tile<Item>::threads) void count_chunks(
   partition_tile<Item> tile;
   const size_t end = lesser((blockIdx.x + 1) * chunk, input.size());
   size_t selected = 0;
+#pragma unroll 1
   for (size_t first = blockIdx.x * chunk; first < end; first += tile.size) {
     tile.load(input, first, end);
-    unsigned in_tile = 0;
-#pragma unroll
-    for (int i = 0; i < tile.per_thread; ++i) {
-      if (!tile.holds(i)) continue;
-      in_tile += selects(tile.items[i]) ? 1 : 0;
-      if (copy != nullptr) copy[first + tile.place_of(0) + i * warp_size] = tile.items[i];
-    }
-    selected += in_tile;
+    selected += __popc(tile.choices(selects));
+    if (copy == nullptr) continue;
+    Item* to = copy + first + tile.first_place();
+    tile.for_each_held([&](int i) { to[i * warp_size] = tile.items[i]; });
   }
   selected = block_sum<tile.threads>(selected);
   if (threadIdx.x == 0) counts[blockIdx.x] = selected;
@@ -65,39 +85,34 @@ template <class Item>
 struct tile_votes {
   using tile_type = partition_tile<Item>;
 
-  unsigned of_warp[tile_type::per_thread];
+  unsigned choices;
   unsigned in_earlier_warps;
   unsigned total;
 
   // The caller puts a barrier between one tile's votes and the next's.
-  template <class Predicate>
-  __device__ tile_votes(tile_type& tile, const Predicate& selects) {
+  __device__ __forceinline__ explicit tile_votes(unsigned chosen) : choices(chosen) {
     __shared__ unsigned warp_totals[tile_type::warps];
-    unsigned mine = 0;
-#pragma unroll
-    for (int i = 0; i < tile_type::per_thread; ++i) {
-      of_warp[i] = __ballot_sync(whole_warp, tile.holds(i) && selects(tile.items[i]));
-      mine += __popc(of_warp[i]);
-    }
+    const unsigned mine = warp_sum(static_cast<unsigned>(__popc(choices)));
     if (lane_index() == 0) warp_totals[warp_index()] = mine;
     __syncthreads();
     const unsigned theirs = lane_index() < tile_type::warps ? warp_totals[lane_index()] : 0;
-    in_earlier_warps = __reduce_add_sync(whole_warp, lane_index() < warp_index() ? theirs : 0);
-    total = __reduce_add_sync(whole_warp, theirs);
+    in_earlier_warps = warp_sum(lane_index() < warp_index() ? theirs : 0);
+    total = warp_sum(theirs);
   }
 
-  // Calls `put(rank, item)` with each item's place in the partitioned tile.
+  // Calls `put(rank, item)` with each item's place in the partitioned tile. Slots past the tile's
+  // count come last.
   template <class Put>
-  __device__ void rank(tile_type& tile, const Put& put) const {
+  __device__ __forceinline__ void rank(tile_type& tile, const Put& put) const {
+    const unsigned if_none_selected = total + tile.first_place();
     unsigned before = in_earlier_warps;
 #pragma unroll
     for (int i = 0; i < tile_type::per_thread; ++i) {
-      const unsigned selected_before = before + votes_below(of_warp[i]);
-      const bool selected = (of_warp[i] >> lane_index() & 1) != 0;
-      if (tile.holds(i)) {
-        put(selected ? selected_before : total + tile.place_of(i) - selected_before, tile.items[i]);
-      }
-      before += __popc(of_warp[i]);
+      const bool selected = (choices & 1U << i) != 0;
+      const unsigned votes = __ballot_sync(whole_warp, selected);
+      const unsigned selected_before = before + votes_below(votes);
+      put(selected ? selected_before : if_none_selected + i * warp_size - selected_before, tile.items[i]);
+      before += __popc(votes);
     }
   }
 };
@@ -105,16 +120,21 @@ struct tile_votes {
 // Without `counts` the input is a single tile, which is read whole before any of it is written.
 template <class Items, class Predicate, class Output, class Count,
           class Item = typename Items::value_type>
-__global__ __launch_bounds__(partition_tile<Item>::threads) void move_chunks(
+__global__ __launch_bounds__(partition_tile<Item>::threads, LW_PART_BLOCKS) void move_chunks(
     Items input, Predicate selects, size_t chunk, const size_t* counts, Output out, Count count) {
   using tile_type = partition_tile<Item>;
   constexpr unsigned threads = tile_type::threads;
 
   // Start with the last chunks, which the count has left in the cache.
   const unsigned mine = gridDim.x - 1 - blockIdx.x;
+  const size_t end = lesser((mine + 1) * chunk, input.size());
+  tile_type tile{};
+  tile.load(input, mine * chunk, end);
+
   size_t before = 0;
   size_t total = 0;
   if (counts != nullptr) {
+#pragma unroll 4
     for (unsigned other = threadIdx.x; other < gridDim.x; other += threads) {
       total += counts[other];
       before += other < mine ? counts[other] : 0;
@@ -123,30 +143,32 @@ __global__ __launch_bounds__(partition_tile<Item>::threads) void move_chunks(
     before = block_sum<threads>(before);
   }
 
-  const size_t end = lesser((mine + 1) * chunk, input.size());
+#pragma unroll 1
   for (size_t first = mine * chunk; first < end; first += tile_type::size) {
-    tile_type tile;
-    tile.load(input, first, end);
-    const tile_votes<Item> votes(tile, selects);
+    const tile_votes<Item> votes(tile.choices(selects));
+    const unsigned items = tile.count;
     if (counts == nullptr) total = votes.total;
 
     // A predicate that has changed its answers since the count must not push a write past the end.
     const size_t selected_at = lesser(before, input.size() - votes.total);
-    const size_t rest_at = lesser(total - before - votes.total + first, input.size() - tile.count);
-    const auto write = [&](unsigned rank, const Item& item) {
-      store(out, (rank < votes.total ? selected_at : rest_at) + rank, item);
-    };
+    const size_t rest_at = lesser(total - before - votes.total + first, input.size() - items);
     if constexpr (tile_type::staged) {
       __shared__ uninitialized<Item, tile_type::size> grouped;
       votes.rank(tile, [&](unsigned rank, const Item& item) { grouped[rank] = item; });
+      tile.load(input, first + tile_type::size, end);  // in flight while this tile is written
       __syncthreads();
+      const auto selected = advanced(out, selected_at + threadIdx.x);
+      const auto rest = advanced(out, rest_at + threadIdx.x);
 #pragma unroll
-      for (int i = 0; i < tile_type::per_thread; ++i) {
-        const unsigned rank = i * threads + threadIdx.x;
-        if (rank < tile.count) write(rank, grouped[rank]);
+      for (unsigned i = 0; i < tile_type::size; i += threads) {
+        const Item item = grouped[i + threadIdx.x];
+        if (i + threadIdx.x < items) store(i + threadIdx.x < votes.total ? selected : rest, i, item);
       }
     } else {
-      votes.rank(tile, write);
+      votes.rank(tile, [&](unsigned rank, const Item& item) {
+        if (rank < items) store(out, (rank < votes.total ? selected_at : rest_at) + rank, item);
+      });
+      tile.load(input, first + tile_type::size, end);
       __syncthreads();
     }
     before += votes.total;

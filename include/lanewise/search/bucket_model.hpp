@@ -10,13 +10,13 @@
 //           and to clusters narrower than a cell. Taken where cells would leave buckets crowded.
 #pragma once
 
-#include "lanewise/core/arithmetic.hpp"
+#include "lanewise/search/word_tree.hpp"
 
 namespace lanewise::detail {
 
 // What the index stores of a table's model besides its pieces.
 template <class Word>
-struct alignas(32) model_header {
+struct alignas(16) model_header {
   Word low;   // the first key
   Word span;  // from there to the last
   std::uint32_t shift;
@@ -63,10 +63,10 @@ template <class Word, class Rank>
 struct bucket_model {
   model_header<Word> header;
   bool by_knots;
-  int knot_levels;
+  std::uint32_t piece_count;  // a power of two
   std::uint32_t buckets_per_piece;
   const cell<Rank>* cells;
-  const Word* knot_tree;  // breadth first from index 1, so that its top levels share cache lines
+  const Word* knot_tree;  // a `word_tree` of all knots but the first
   const knot_piece<Word>* pieces;
 
   template <int Count>
@@ -74,11 +74,13 @@ struct bucket_model {
                                     std::uint32_t (&buckets)[Count]) const {
     if (by_knots) return find_by_knots(words, buckets);
     LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) {
-      const std::uint64_t position = header.cell_position(words[j]);
-      const cell<Rank> found = cells[position >> 32];
-      buckets[j] = found.bucket_at(position);
-    }
+    for (int j = 0; j < Count; ++j) buckets[j] = bucket_by_cells(words[j]);
+  }
+
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t bucket_by_cells(Word word) const {
+    const std::uint64_t position = header.cell_position(word);
+    const cell<Rank> found = cells[position >> 32];
+    return found.bucket_at(position);
   }
 
   [[nodiscard]] LANEWISE_INLINE std::uint32_t bucket_of(Word word) const {
@@ -91,24 +93,17 @@ struct bucket_model {
   template <int Count>
   LANEWISE_INLINE void find_by_knots(const Word (&words)[Count],
                                      std::uint32_t (&buckets)[Count]) const {
-    std::uint32_t node[Count];
-    LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) node[j] = 1;
-    for (int level = 0; level < knot_levels; ++level) {
-      LANEWISE_UNROLL
-      for (int j = 0; j < Count; ++j)
-        node[j] = 2 * node[j] + (knot_tree[node[j]] < words[j] ? 1 : 0);
-    }
+    std::uint32_t numbers[Count];
+    word_tree<Word>{knot_tree, piece_count, 0}.find_ranks(words, numbers);
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      const std::uint32_t index = node[j] - (1U << knot_levels);
-      const knot_piece<Word> piece = pieces[index];
+      const knot_piece<Word> piece = pieces[numbers[j]];
       // A lone multiplication rounds alike under any compiler flags, as the build and the search
       // must.
       const float through =
           static_cast<float>(greater(words[j], piece.knot) - piece.knot) * piece.buckets_per_word;
       const auto last = static_cast<float>(buckets_per_piece - 1);
-      buckets[j] = index * buckets_per_piece + static_cast<std::uint32_t>(lesser(through, last));
+      buckets[j] = numbers[j] * buckets_per_piece + static_cast<std::uint32_t>(lesser(through, last));
     }
   }
 };

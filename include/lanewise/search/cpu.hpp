@@ -51,7 +51,7 @@ void search_tile_of_index(const index_storage<Word>& index, const Queries& queri
     found[j] = bracket_at(table_of(j), rank, job.wanted());
   }
   for (size_t j = 0; j < count; ++j)
-    job.write(first + j, job.conclude(table_of(j), tile[j], found[j]));
+    job.write(first + j, 0, job.conclude(table_of(j), tile[j], found[j]));
 }
 
 template <class Word, class Queries, class Job>

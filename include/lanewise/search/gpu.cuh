@@ -19,50 +19,64 @@ void launch_in_place(const gpu& on, const Tables& tables, const Queries& queries
          {divide_up(queries.size(), tiles::per_block), tiles::threads}, tables, queries, job);
 }
 
-// Returns false, having done nothing, if that much of the table does not fit in shared memory.
-template <staging Depth, class Word, class Queries, class Job>
-bool launch_staged(const gpu& on, const index_storage<Word>& index, const Queries& queries,
-                   const Job& job) {
-  const size_t bytes = staged_size<Word>(index.layout.longest(), Depth);
-  const launch_shape shape{divide_up(queries.size(), staged_tiles::per_block),
-                           staged_tiles::threads, bytes};
-  return launch_resident(on, search_staged<Depth, Word, Queries, Job>, shape, index, queries, job);
+// Returns false, having done nothing, if the device has not `bytes` of shared memory for a block.
+template <staging Depth, class Tables, class Queries, class Job>
+bool launch_staged(const gpu& on, const Tables& tables, size_t bytes, const Queries& queries, const Job& job) {
+  using tiles = staged_tiles<Job>;
+  return launch_resident(on, search_staged<Depth, Tables, Queries, Job>,
+                         {divide_up(queries.size(), tiles::per_block), tiles::threads, bytes}, tables, bytes, queries, job);
+}
+
+// Searches an index of one table with as much of it staged as fits. Returns false if nothing does.
+template <class Word, class Queries, class Job>
+bool launch_most_staged(const gpu& on, const index_storage<Word>& index, const Queries& queries, const Job& job) {
+  const size_t keys = index.key_count();
+  const auto bytes = [&](staging depth) { return staged_size<Word>(keys, depth); };
+  if (form_of(keys) == table_form::vast) return false;
+  if (form_of(keys) == table_form::sectors) {
+    return launch_staged<staging::model>(on, index, bytes(staging::model), queries, job);
+  }
+  // With room for the keys alone, their tree beats a directory to keys in the cache, unless its
+  // nodes are two banks wide.
+  return launch_staged<staging::keys>(on, index, bytes(staging::keys), queries, job) ||
+         (sizeof(Word) == 4 && launch_staged<staging::keys>(on, index, tree_bytes<Word>(keys), queries, job)) ||
+         launch_staged<staging::directory>(on, index, bytes(staging::directory), queries, job);
 }
 
 template <class Word, class Queries, class Job>
-void run_search(const gpu& on, const index_storage<Word>& index, const Queries& queries,
-                const Job& job) {
+void run_search(const gpu& on, const index_storage<Word>& index, const Queries& queries, const Job& job) {
   if constexpr (!Queries::many_tables) {
-    if (queries.size() >= fewest_staged_queries()) {
-      const table_form form = form_of(index.layout.longest());
-      if (form == table_form::compact &&
-          (launch_staged<staging::keys>(on, index, queries, job) ||
-           launch_staged<staging::directory>(on, index, queries, job))) {
-        return;
-      }
-      if (form == table_form::sectors && launch_staged<staging::model>(on, index, queries, job))
-        return;
-    }
+    if (queries.size() >= fewest_staged_queries() && launch_most_staged(on, index, queries, job)) return;
   }
   launch_in_place(on, index, queries, job);
 }
 
-// Picoseconds on an H100.
-inline constexpr search_costs gpu_search_costs{.to_start_build = 14e6,
-                                               .to_index_key = 20,
-                                               .per_cached_step = 0.7,
-                                               .per_far_step = 9,
-                                               .cached_steps = 15,
-                                               .steps_of_index = 5};
+// Picoseconds on an H100, against a binary search and against a staged tree. A far step is priced
+// for queries in order; random ones cost eight times as much, and gain from an index all the more.
+inline constexpr search_costs costs_beside_bisection{.to_start_build = 20e6, .to_index_key = 20, .per_cached_step = 0.7, .per_far_step = 1.2, .cached_steps = 15, .steps_of_index = 5};
+inline constexpr search_costs costs_beside_tree{.to_start_build = 20e6, .to_index_key = 20, .per_cached_step = 0.4, .per_far_step = 0, .cached_steps = 16, .steps_of_index = 10};
 
 template <class Keys, class Layout, class Queries, class Job>
-void run_search(const gpu& on, const plain_tables<Keys, Layout>& tables, const Queries& queries,
-                const Job& job) {
-  if (!gpu_search_costs.favour_index(tables, queries.size()))
-    return launch_in_place(on, tables, queries, job);
-  const index_plan<Keys, Layout> plan(tables);
-  const device_scratch<char> memory(on, plan.bytes());
-  run_search(on, plan.build(on, memory.data()), queries, job);
+void run_search(const gpu& on, const plain_tables<Keys, Layout>& tables, const Queries& queries, const Job& job) {
+  const size_t count = queries.size();
+  if constexpr (!Queries::many_tables) {
+    const size_t bytes = tree_bytes<word_t<typename Keys::value_type>>(tables.key_count());
+    if (count >= fewest_staged_queries() && !costs_beside_tree.favour_index(tables, count) &&
+        launch_staged<staging::keys>(on, tables, bytes, queries, job)) {
+      return;
+    }
+  }
+  if (costs_beside_bisection.favour_index(tables, count)) {
+    const index_plan<Keys, Layout> plan(tables);
+    const device_scratch<char> memory(on, plan.bytes());
+    const auto index = plan.build(on, memory.data());
+    if constexpr (Queries::many_tables) {
+      return launch_in_place(on, index, queries, job);
+    } else if (launch_most_staged(on, index, queries, job)) {
+      return;
+    }
+  }
+  launch_in_place(on, tables, queries, job);
 }
 
 // An index outlives the call that builds it, and any stream may be searching it. cudaFree waits for

@@ -19,11 +19,11 @@ struct table_worker {
 
   LANEWISE_INLINE table_worker(const index_storage<Word>& index, size_t worker, int stride_bits)
       : table(index.unopened(index.layout.segment_of(worker << stride_bits))) {
-    if (table.count < shortest_compact_table || worker << stride_bits < table.offset) return;
+    if (table.count < shortest_compact_table || worker << stride_bits < table.offset()) return;
     const size_t up = (size_t{1} << stride_bits) - 1;
-    const size_t first = (table.offset + up) >> stride_bits;
+    const size_t first = (table.offset() + up) >> stride_bits;
     rank = worker - first;
-    team = ((table.offset + table.count + up) >> stride_bits) - first;
+    team = ((table.offset() + table.count + up) >> stride_bits) - first;
   }
 
   template <class T>
@@ -57,8 +57,8 @@ struct write_words {
     const table_worker<Word> worker(index, worker_number, bit_width(shortest_compact_table - 1));
     const indexed_table<Word>& table = worker.table;
     if (worker.team == 0 || worker.rank != 0 || !has_model(table.count)) return;
-    worker.header() = model_header<Word>::between(tie_word(keys[table.offset]),
-                                                  tie_word(keys[table.offset + table.count - 1]),
+    worker.header() = model_header<Word>::between(tie_word(keys[table.offset()]),
+                                                  tie_word(keys[table.offset() + table.count - 1]),
                                                   table.layout().cells());
   }
 };
@@ -66,14 +66,14 @@ struct write_words {
 // Fits both kinds of piece, and estimates how many keys the cells would crowd.
 template <class Word>
 struct fit_models {
-  static constexpr int stride_bits = 3;  // a worker for each cell of a short table
-
   index_storage<Word> index;
+  int stride_bits;
 
   LANEWISE_HOST_DEVICE void operator()(size_t worker_number) const {
     const table_worker<Word> worker(index, worker_number, stride_bits);
     if (worker.team == 0 || !has_model(worker.table.count)) return;
     const auto where = worker.table.layout();
+    LANEWISE_NO_UNROLL
     for (size_t i = worker.rank; i < where.cells(); i += worker.team) {
       if (i < where.pieces()) fit_piece(worker, static_cast<std::uint32_t>(i));
       if (where.form() == table_form::compact) {
@@ -95,9 +95,8 @@ struct fit_models {
         static_cast<float>(where.buckets() >> levels) / (static_cast<float>(width) + 1);
     worker.template part<knot_piece<Word>>(where.pieces_at())[piece] = {knot(piece), density};
 
-    // A knot with h trailing zeros in its number is h levels above the tree's leaves.
-    const std::uint32_t node =
-        piece == 0 ? 0 : (where.pieces() + piece) >> bit_width(piece & -piece);
+    // Node 0 is unused, but staging copies it.
+    const std::uint32_t node = piece == 0 ? 0 : word_tree<Word>::of(nullptr, where.pieces() - 1).node_of(piece - 1);
     worker.template part<Word>(where.knot_tree_at())[node] = knot(piece);
   }
 
@@ -123,7 +122,7 @@ struct fit_models {
     // Repeats of one key do not count as crowding: they are quick to search, and knots cannot part
     // them either.
     constexpr size_t samples = 8;
-    constexpr size_t crowd = 8;
+    constexpr size_t crowd = sizeof(Rank) == 2 ? 16 : 8;  // more than a window or a sector holds
     const auto crowd_each_other = [&](size_t i, size_t distance) {
       const Word a = table.words[i];
       const Word b = table.words[lesser(i + distance, end - 1)];
@@ -200,6 +199,7 @@ struct write_directories {
     const pyramid_shape shape{worker.table.count};
     Word* pyramid = worker.template part<Word>(worker.table.layout().pyramid_at());
     for (int level = 1; level <= shape.levels() && worker.rank < shape.size(level); ++level) {
+      LANEWISE_NO_UNROLL
       for (size_t i = worker.rank; i < shape.size(level); i += worker.team) {
         pyramid[shape.start(level) + i] =
             worker.table.words[((i + 1) << level * shape.step_bits) - 1];

@@ -10,6 +10,9 @@
 
 namespace lanewise::detail {
 
+#ifndef LW_PER_BUCKET
+#define LW_PER_BUCKET 2
+#endif
 enum class table_form : std::uint8_t {
   bare,     // so short that a binary search is as fast as any index
   compact,  // a 16-bit rank for each bucket, so that it fits in shared memory or a near cache
@@ -63,19 +66,19 @@ class index_layout {
 
   [[nodiscard]] LANEWISE_INLINE table_form form() const { return form_of(keys_); }
 
-  // One piece for 16 keys or more, and no more than stay in shared memory beside a compact table.
+  // A piece for 16 keys or more and a cell for 2, but no more than stay in shared memory beside a compact table.
   [[nodiscard]] LANEWISE_INLINE int knot_levels() const { return lesser(bit_width(keys_) - 5, 10); }
   [[nodiscard]] LANEWISE_INLINE std::uint32_t pieces() const { return 1U << knot_levels(); }
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t cells() const { return 2 * pieces(); }
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t cells() const { return 1U << lesser(bit_width(keys_) - 2, 11); }
 
   // A sector is less than half full on average, so that few overflow.
   [[nodiscard]] LANEWISE_INLINE std::uint32_t buckets() const {
-    const size_t wanted = is_compact() ? keys_ : keys_ * sizeof(Word) / 12;
+    const size_t wanted = is_compact() ? keys_ / LW_PER_BUCKET : keys_ * sizeof(Word) / 12;
     return static_cast<std::uint32_t>(wanted) >> knot_levels() << knot_levels();
   }
 
   // Offsets in bytes.
-  static constexpr size_t cells_at = sizeof(model_header<Word>);
+  static constexpr size_t cells_at = round_up(sizeof(model_header<Word>), alignment);
 
   [[nodiscard]] LANEWISE_INLINE size_t knot_tree_at() const {
     return cells_at +
@@ -105,7 +108,7 @@ class index_layout {
   // this multiple of its first key's position.
   [[nodiscard]] size_t bytes_per_key() const {
     if (form() == table_form::bare) return 0;
-    return is_compact() ? 5 : 3 * sizeof(Word);
+    return is_compact() ? 7 - LW_PER_BUCKET/2 : 3 * sizeof(Word);
   }
 
  private:

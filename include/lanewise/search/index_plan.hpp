@@ -86,13 +86,14 @@ class index_plan {
     }
     for_each(on, keys, write_words<Keys, word>{tables_.keys, index});
     if (bytes_per_key_ == 0) return index;
-    for_each(on, divide_up(keys, 1U << fit_models<word>::stride_bits), fit_models<word>{index});
 
     // A directory worker starts with a search from afar, so its run is as long as the executor can
     // afford: that keeps the pass linear.
     const size_t run = lesser(keys / workers_to_fill(on) + 1, shortest_compact_table);
     const int stride_bits = bit_width(run) - 1;
-    for_each(on, divide_up(keys, 1U << stride_bits), write_directories<word>{index, stride_bits});
+    const size_t workers = divide_up(keys, 1U << stride_bits);
+    for_each(on, workers, fit_models<word>{index, stride_bits});
+    for_each(on, workers, write_directories<word>{index, stride_bits});
     return index;
   }
 

@@ -24,6 +24,10 @@ struct indexed_table : bare_table<Word> {
     return reinterpret_cast<const T*>(parts + at);
   }
 
+  [[nodiscard]] LANEWISE_INLINE bool by_knots() const {
+    return header.crowded_keys > this->count / crowding_limit;
+  }
+
   LANEWISE_INLINE void open() {
     if (has_model(this->count)) header = *part<model_header<Word>>(0);
   }
@@ -32,8 +36,7 @@ struct indexed_table : bare_table<Word> {
   [[nodiscard]] LANEWISE_INLINE bucket_model<Word, Rank> model() const {
     const auto where = layout();
     return {header,
-            header.crowded_keys > this->count / crowding_limit,
-            where.knot_levels(),
+            by_knots(), where.pieces(),
             where.buckets() >> where.knot_levels(),
             part<cell<Rank>>(where.cells_at),
             part<Word>(where.knot_tree_at()),
@@ -119,8 +122,9 @@ struct index_storage {
     return table;
   }
 
-  void visit(auto& visitor) const {
-    visitor.touch(footprint{words, 1, 1, greater(word_count, 1), 1, 1});
+  [[nodiscard]] LANEWISE_INLINE indexed_table<Word> at(size_t id) const { return (*this)[id]; }
+
+  void visit(auto& visitor) const { visitor.touch(footprint{words, 1, 1, greater(word_count, 1), 1, 1});
   }
 };
 

@@ -11,11 +11,12 @@ struct bare_table {
   using word = Word;
 
   const Word* words;
-  size_t offset;
+  size_t first;
   size_t count;
 
   [[nodiscard]] LANEWISE_INLINE size_t size() const { return count; }
-  [[nodiscard]] LANEWISE_INLINE Word word_at(size_t i) const { return words[i]; }
+  [[nodiscard]] LANEWISE_INLINE size_t offset() const { return first; }
+  [[nodiscard]] LANEWISE_INLINE Word key_at(size_t i) const { return words[i]; }
 
   template <int Count, class TableOf>
   LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
@@ -38,11 +39,8 @@ struct bare_table {
   }
 };
 
-// `NearKeys` says that reading a word is cheap: it is in shared memory, not behind a cache.
-template <class Word, bool NearKeys = false>
+template <class Word>
 struct compact_table : bare_table<Word> {
-  static constexpr std::uint32_t window = 7;
-
   bucket_model<Word, std::uint16_t> model;
   const std::uint16_t* ranks;  // of each bucket's first key
 
@@ -54,11 +52,7 @@ struct compact_table : bare_table<Word> {
     std::uint32_t buckets[Count];
     std::uint32_t rank[Count];
     table.model.find_buckets(bounds, buckets);
-    if constexpr (NearKeys) {
-      table.search_windows(bounds, buckets, rank);
-    } else {
-      table.search_buckets(bounds, buckets, rank);
-    }
+    table.search_buckets(bounds, buckets, rank);
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) found[j] = bracket_at(table, rank[j], wanted);
   }
@@ -77,34 +71,7 @@ struct compact_table : bare_table<Word> {
   }
 
  private:
-  // Fewest instructions: three probes settle all but crowded buckets, and no lane waits for
-  // another.
-  template <int Count>
-  LANEWISE_INLINE void search_windows(const Word (&bounds)[Count],
-                                      const std::uint32_t (&buckets)[Count],
-                                      std::uint32_t (&rank)[Count]) const {
-    bool crowded[Count];
-    bool any_crowded = false;
-    LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) {
-      rank[j] = window_start(buckets[j], window);
-      crowded[j] = true;
-      LANEWISE_UNROLL
-      for (std::uint32_t step = (window + 1) / 2; step > 0; step /= 2) {
-        const bool below = (this->words + rank[j])[step - 1] < bounds[j];
-        if (below) rank[j] += step;
-        crowded[j] &= below;
-      }
-      any_crowded |= crowded[j];
-    }
-    if (!any_crowded) return;
-    LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) {
-      if (crowded[j]) rank[j] = search_crowded(buckets[j], rank[j], bounds[j]);
-    }
-  }
-
-  // Fewest reads: a binary search of just the bucket, which reads nothing where that is empty.
+  // A binary search of just the bucket, which reads nothing where that is empty.
   template <int Count>
   LANEWISE_INLINE void search_buckets(const Word (&bounds)[Count],
                                       const std::uint32_t (&buckets)[Count],
@@ -118,6 +85,7 @@ struct compact_table : bare_table<Word> {
       high[j] = ranks[buckets[j] + 1];
       open |= rank[j] < high[j];
     }
+    LANEWISE_NO_UNROLL
     for (int step = 0; open; ++step) {
       Word seen[Count];
       LANEWISE_UNROLL
@@ -161,6 +129,7 @@ struct vast_table : bare_table<Word> {
   [[nodiscard]] LANEWISE_INLINE Position descend(Position low, Position high, Word bound) const {
     const pyramid_shape shape{this->count};
     const int top = high > low ? (bit_width(high - low) - 2) / shape.step_bits : 0;
+    LANEWISE_NO_UNROLL
     for (int level = lesser(top, shape.levels()); level > 0; --level) {
       const int bits = level * shape.step_bits;
       const Word* lasts = pyramid + shape.start(level);

@@ -41,6 +41,7 @@ __global__ __launch_bounds__(routed_tiles<Tables>::threads) void search_in_place
                                                                                  Queries queries,
                                                                                  Job job) {
   using tiles = routed_tiles<Tables>;
+  #pragma unroll 1
   for (size_t first = tiles::first(); first < queries.size(); first += tiles::step()) {
     // The whole warp makes one guess, so that its reads are broadcasts.
     const size_t guess = queries.router.guess_for(first - lane_index());
@@ -49,20 +50,18 @@ __global__ __launch_bounds__(routed_tiles<Tables>::threads) void search_in_place
   }
 }
 
-#ifndef LW_BATCH
-#define LW_BATCH 4
-#endif
+
 #ifndef LW_THREADS
 #define LW_THREADS 1024
 #endif
 // One block fills a multiprocessor, as its table may take all the shared memory there is.
-using staged_tiles = query_tiles<LW_THREADS, LW_BATCH>;
+template <class Job>
+using staged_tiles = query_tiles<LW_THREADS, Job::batch>;
 
 // Searches one table, with as much of its index in shared memory as `Depth` says.
-template <staging Depth, class Word, class Queries, class Job>
-__global__ __launch_bounds__(staged_tiles::threads) void search_staged(index_storage<Word> index,
-                                                                       Queries queries, Job job) {
-  using tiles = staged_tiles;
+template <staging Depth, class Tables, class Queries, class Job>
+__global__ __launch_bounds__(staged_tiles<Job>::threads) void search_staged(Tables tables, size_t shared_bytes, Queries queries, Job job) {
+  using tiles = staged_tiles<Job>;
   extern __shared__ uint4 staging_memory[];
 
   // Each batch is loaded while the one before it is searched, and the first while the table is.
@@ -70,7 +69,7 @@ __global__ __launch_bounds__(staged_tiles::threads) void search_staged(index_sto
   size_t first = tiles::first();
   unsigned remaining = tiles::remaining(first, queries.size());
   queries.template load<warp_size>(first, remaining, next);
-  const auto table = stage_table<Depth>(index[0], staging_memory);
+  const auto table = stager(staging_memory, shared_bytes).stage<Depth>(tables[0]);
   __syncthreads();
 
   while (remaining != 0) {

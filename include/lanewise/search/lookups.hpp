@@ -105,7 +105,7 @@ class asof_lookup {
     const auto upper = threshold_for<Key>(query, true);
     if (!upper.past_all && lower.after >= upper.word) return lower;
     const size_t rank = partition_point_near(lower.rank, table.size(), [&](size_t i) {
-      return upper.past_all || table.word_at(i) < upper.word;
+      return upper.past_all || word_at(table, i) < upper.word;
     });
     return bracket_at(table, rank, {.after = true});
   }

@@ -1,11 +1,12 @@
 // What every kind of table answers, and the kind that has no index.
 //
-// A table has `size()`, `offset` (where it starts among all tables' keys) and `word_at(i)`, the tie
-// word of its key i. `find(table_of, bounds, wanted, found)` searches a batch in lockstep, so that
-// its reads overlap: for each j it finds the rank of `bounds[j]` in `table_of(j)`.
+// A table has `size()`, `offset()` (where it starts among all tables' keys) and `key_at(i)`, which in
+// an index is the key's tie word already. `find(table_of, bounds, wanted, found)` searches a batch in
+// lockstep, so that its reads overlap: for each j it finds the rank of `bounds[j]` in `table_of(j)`.
 #pragma once
 
 #include "lanewise/core/key_order.hpp"
+#include "lanewise/core/memory_access.hpp"
 #include "lanewise/core/segment_layouts.hpp"
 
 namespace lanewise::detail {
@@ -35,11 +36,16 @@ template <class Table>
 always(const Table&) -> always<Table>;
 
 template <class Table, class Position>
+LANEWISE_INLINE auto word_at(const Table& table, Position i) {
+  return tie_word(table.key_at(i));
+}
+
+template <class Table, class Position>
 LANEWISE_INLINE auto bracket_at(const Table& table, Position rank, sides wanted) {
-  const auto size = static_cast<Position>(table.size());
-  return bracket<typename Table::word>{rank,
-                                       wanted.before && rank > 0 ? table.word_at(rank - 1) : 0,
-                                       wanted.after && rank < size ? table.word_at(rank) : 0};
+  const bool before = wanted.before && rank > 0;
+  const bool after = wanted.after && rank < static_cast<Position>(table.size());
+  return bracket<typename Table::word>{rank, tie_word(before ? table.key_at(rank - 1) : 0),
+                                       tie_word(after ? table.key_at(rank) : 0)};
 }
 
 // Binary search without branches. Its steps depend on the sizes alone, so unsorted keys cannot lead
@@ -57,12 +63,18 @@ LANEWISE_INLINE void bisect(const TableOf& table_of, const Word (&bounds)[Count]
     candidates[j] = static_cast<Position>(table_of(j).size()) + 1;
     most = greater(most, candidates[j]);
   }
+  LANEWISE_NO_UNROLL
   for (; most > 1; most -= most / 2) {
+    // Nothing but the read is conditional, or a GPU would wait for each before it starts the next.
+    decltype(table_of(0).key_at(0)) seen[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      const Position half = candidates[j] / 2;
-      if (half != 0) rank[j] += table_of(j).word_at(rank[j] + half - 1) < bounds[j] ? half : 0;
-      candidates[j] -= half;
+      seen[j] = candidates[j] > 1 ? table_of(j).key_at(rank[j] + candidates[j] / 2 - 1) : 0;
+    }
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      rank[j] += tie_word(seen[j]) < bounds[j] ? candidates[j] / 2 : 0;
+      candidates[j] -= candidates[j] / 2;
     }
   }
   LANEWISE_UNROLL
@@ -74,21 +86,29 @@ template <class Keys>
 struct plain_table {
   using word = word_t<typename Keys::value_type>;
 
-  Keys keys;
-  size_t offset;
-  size_t count;
+  decltype(advanced(std::declval<Keys>(), 0)) keys;
+  extent place;
+  bool is_short;  // whether every table of the call has positions that fit in 32 bits
 
-  [[nodiscard]] LANEWISE_INLINE size_t size() const { return count; }
-  [[nodiscard]] LANEWISE_INLINE word word_at(size_t i) const { return tie_word(keys[offset + i]); }
+  [[nodiscard]] LANEWISE_INLINE size_t size() const { return place.size; }
+  [[nodiscard]] LANEWISE_INLINE size_t offset() const { return place.begin; }
+  [[nodiscard]] LANEWISE_INLINE auto key_at(size_t i) const { return widen(keys[i]); }
+
+  // Starts fetching the key `part` of `parts` of the way through the table.
+  LANEWISE_INLINE void prefetch([[maybe_unused]] unsigned part, [[maybe_unused]] unsigned parts) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (is_dense<Keys>) {
+      if (size() != 0) asm volatile("prefetch.global.L1 [%0];" ::"l"(__cvta_generic_to_global(keys.items + size() * part / parts)));
+    }
+#endif
+  }
 
   template <int Count, class TableOf>
   LANEWISE_INLINE static void find(const TableOf& table_of, const word (&bounds)[Count],
                                    sides wanted, bracket<word> (&found)[Count]) {
 #ifdef __CUDA_ARCH__
     // A GPU takes twice the instructions over 64-bit positions.
-    if (table_of(0).keys.size() < 0xffffffffU) {
-      return bisect<std::uint32_t>(table_of, bounds, wanted, found);
-    }
+    if (table_of(0).is_short) return bisect<std::uint32_t>(table_of, bounds, wanted, found);
 #endif
     bisect<size_t>(table_of, bounds, wanted, found);
   }
@@ -115,9 +135,15 @@ struct plain_tables {
 
   [[nodiscard]] size_t key_count() const { return keys.size(); }
 
+  // `id` must be in range.
+  [[nodiscard]] LANEWISE_INLINE plain_table<Keys> at(size_t id) const { return table_in(layout[id]); }
+
   LANEWISE_INLINE plain_table<Keys> operator[](size_t id) const {
-    const extent place = id < layout.count() ? layout[id] : extent{0, 0};
-    return {keys, place.begin, place.size};
+    return table_in(id < layout.count() ? layout[id] : extent{0, 0});
+  }
+
+  [[nodiscard]] LANEWISE_INLINE plain_table<Keys> table_in(extent place) const {
+    return {advanced(keys, place.begin), place, layout.longest() < 0xffffffffU};
   }
 
   void visit(auto& visitor) const {

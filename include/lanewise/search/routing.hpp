@@ -46,9 +46,10 @@ struct routed_queries {
   // Reads a batch; see `answer_batch`. The queries that are not real are 0.
   template <unsigned Stride, int Count>
   LANEWISE_INLINE void load(size_t first, unsigned remaining, query_type (&batch)[Count]) const {
+    const auto from = advanced(values, first);
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      batch[j] = j * Stride < remaining ? widen(load_once(values, first + j * size_t{Stride})) : 0;
+      batch[j] = j * Stride < remaining ? widen(load_once(from, j * Stride)) : 0;
     }
   }
 };
@@ -61,10 +62,12 @@ struct table_list {
   LANEWISE_INLINE const Table& operator()(int j) const { return tables[j]; }
 };
 
-template <class Tables, size_t... J>
-LANEWISE_INLINE auto tables_of(const Tables& tables, const size_t* ids,
-                               std::index_sequence<J...> /*each*/) {
-  return table_list<decltype(tables[0]), sizeof...(J)>{{tables[ids[J]]...}};
+// Rows of queries lead to no id out of range. Without that check the compiler sees that rows of keys
+// all take the same steps.
+template <class Router, class Tables, size_t... J>
+LANEWISE_INLINE auto tables_of(const Tables& tables, const size_t* ids, std::index_sequence<J...> /*each*/) {
+  constexpr bool in_range = std::is_same_v<Router, to_table_by_segment<row_layout>>;
+  return table_list<decltype(tables[0]), sizeof...(J)>{{(in_range ? tables.at(ids[J]) : tables[ids[J]])...}};
 }
 
 // Loads, routes and answers a batch. Returns the guess for the next.
@@ -81,7 +84,13 @@ LANEWISE_INLINE size_t answer_routed(const Tables& tables, const Queries& querie
         guess = queries.router.table_of(first + j * size_t{Stride}, guess);
       ids[j] = guess;
     }
-    const auto chosen = tables_of(tables, ids, std::make_index_sequence<Count>{});
+    const auto chosen = tables_of<decltype(queries.router)>(tables, ids, std::make_index_sequence<Count>{});
+    if constexpr (Stride > 1 && requires { queries.router.layout, chosen(0).prefetch(0, 1); }) {
+      // Neighbouring lanes share a table that no one has read yet. Fetching all of it at once
+      // spares each step of the search its own wait for memory.
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) chosen(j).prefetch(first % Stride, Stride);
+    }
     answer_batch<Stride>(job, chosen, batch, first, remaining);
   } else {
     answer_batch<Stride>(job, always{tables[0]}, batch, first, remaining);

@@ -40,7 +40,7 @@ struct key_falls {
   LANEWISE_INLINE bool operator()(size_t i) const {
     if (tie_word(tables.keys[i + 1]) >= tie_word(tables.keys[i])) return false;
     const auto table = tables[tables.layout.segment_of(i)];
-    return i >= table.offset && i + 1 < table.offset + table.size();
+    return i >= table.offset() && i + 1 < table.offset() + table.size();
   }
 };
 

@@ -16,7 +16,7 @@ struct table_view {
   [[nodiscard]] LANEWISE_INLINE std::size_t size() const { return table.size(); }
 
   /// Where this table's keys start among those of all tables.
-  [[nodiscard]] LANEWISE_INLINE std::size_t offset() const { return table.offset; }
+  [[nodiscard]] LANEWISE_INLINE std::size_t offset() const { return table.offset(); }
 
   /// The number of keys below `query`.
   template <detail::number Query>

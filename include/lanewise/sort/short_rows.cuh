@@ -7,6 +7,9 @@
 
 namespace lanewise::detail {
 
+#ifndef LW_SORT_BLOCKS
+#define LW_SORT_BLOCKS 9
+#endif
 // How rows fill the slots of a warp. Each row takes `width` slots, its length rounded up to a power
 // of two.
 struct warp_tiling {
@@ -35,7 +38,7 @@ struct warp_tiling {
 };
 
 template <class Keys, class Output, class Key = typename Keys::value_type>
-__global__ __launch_bounds__(warp_tiling::warps_per_block* warp_size) void sort_short_rows(
+__global__ __launch_bounds__(warp_tiling::warps_per_block* warp_size, LW_SORT_BLOCKS * 4 / sizeof(word_t<Key>)) void sort_short_rows(
     Keys keys, warp_tiling tiling, sort_order<Key> order, Output out) {
   using word = word_t<Key>;
   constexpr int per_lane = warp_tiling::slots_per_lane;
@@ -48,17 +51,17 @@ __global__ __launch_bounds__(warp_tiling::warps_per_block* warp_size) void sort_
   const size_t warps = size_t{gridDim.x} * warp_tiling::warps_per_block;
   const size_t warp = size_t{blockIdx.x} * warp_tiling::warps_per_block + warp_index();
   for (size_t first = warp * tiling.items(); first < keys.size(); first += warps * tiling.items()) {
-    const auto count = static_cast<unsigned>(lesser(keys.size() - first, tiling.items()));
+    const auto remaining = static_cast<int>(lesser(keys.size() - first, tiling.items()) - lane);
 
     // Load in memory order, and pass through shared memory so that a lane holds neighbours.
+    const auto from = advanced(keys, first + lane);
     word words[per_lane];
 #pragma unroll
     for (int i = 0; i < per_lane; ++i) {
-      words[i] =
-          i * warp_size + lane < count ? order.encode(keys[first + lane + i * warp_size]) : 0;
+      words[i] = static_cast<int>(i * warp_size) < remaining ? bit_cast<bits_t<Key>>(from[i * warp_size]) : 0;
     }
 #pragma unroll
-    for (int i = 0; i < per_lane; ++i) tile[skewed(i * warp_size) + lane] = words[i];
+    for (int i = 0; i < per_lane; ++i) tile[skewed(i * warp_size) + lane] = order.encode(bit_cast<Key>(static_cast<bits_t<Key>>(words[i])));
     __syncwarp();
 #pragma unroll
     for (int i = 0; i < per_lane; ++i) words[i] = tile[tiling.place_of(i, spare)];
@@ -66,6 +69,7 @@ __global__ __launch_bounds__(warp_tiling::warps_per_block* warp_size) void sort_
     sort_runs_in_warp(words, tiling.width());
 
     // And back the same way.
+    const auto to = advanced(out, first + lane);
 #pragma unroll
     for (int i = 0; i < per_lane; ++i) {
       if (const unsigned place = tiling.place_of(i, spare); place != spare) tile[place] = words[i];
@@ -74,8 +78,7 @@ __global__ __launch_bounds__(warp_tiling::warps_per_block* warp_size) void sort_
 #pragma unroll
     for (int i = 0; i < per_lane; ++i) {
       const auto sorted = static_cast<bits_t<Key>>(tile[skewed(i * warp_size) + lane]);
-      if (i * warp_size + lane < count)
-        store(out, first + lane + i * warp_size, order.decode(sorted));
+      if (static_cast<int>(i * warp_size) < remaining) store(to, i * warp_size, order.decode(sorted));
     }
   }
 }

@@ -1,0 +1,110 @@
+// The job of `interpolate`.
+#pragma once
+
+#include "lanewise/search/interpolation.hpp"
+#include "lanewise/search/jobs.hpp"
+#include "lanewise/search/laws.hpp"
+
+namespace lanewise::detail {
+
+template <class Key, class Query, class Real, class Values, class Output>
+class interpolation_job : public interval_lookup<Key> {
+  using word = word_t<Key>;
+
+  enum class source : std::uint8_t { constant, one_knot, two_knots };
+
+  struct end_rule {
+    bool is_set;
+    Real value;
+  };
+
+ public:
+  static constexpr int batch = sizeof(Real) == 4 ? 2 * LW_IBATCH : LW_IBATCH;
+
+  // Holds the first column's values as they were read. Not using them yet lets the reads of a batch
+  // overlap.
+  struct answer {
+    source from;
+    size_t row;  // where the low knot's values start
+    interval<Key, Query> x;
+    Real low;  // or the constant
+    Real high;
+  };
+
+  interpolation_job(const Values& values, const Output& out, const interpolate_options& options)
+      : values_(values),
+        out_(out),
+        columns_(options.columns),
+        left_{options.left.has_value(), static_cast<Real>(options.left.value_or(0))},
+        right_{options.right.has_value(), static_cast<Real>(options.right.value_or(0))},
+        law_(options.law),
+        extrapolate_(options.extrapolate && options.law != law::histogram) {}
+
+  template <class Table>
+  [[nodiscard]] LANEWISE_INLINE answer conclude(const Table& table, Query query, bracket<word> found) const {
+    answer place{law_ == law::histogram ? source::one_knot : source::two_knots, 0, {}, 0, 0};
+    if (found.rank == 0 || !this->has_knot_after(table, found)) place = outside(table, query, found);
+    place.row = (table.offset() + found.rank - 1) * columns_;
+    place.x = {key_of_tie_word<Key>(found.before), query, key_of_tie_word<Key>(found.after)};
+    read(place, 0);
+    return place;
+  }
+
+  LANEWISE_INLINE void write(size_t first, unsigned j, answer place) const {
+    const Real fraction = place.x.template plain_fraction<Real>();
+    if (columns_ == 1) return store(advanced(out_, first), j, value(place, fraction));
+    LANEWISE_NO_UNROLL
+    for (size_t column = 0; column < columns_; ++column) {
+      if (column != 0) read(place, column);
+      store(out_, (first + j) * columns_ + column, value(place, fraction));
+    }
+  }
+
+ private:
+  // For a query that no interval holds. Moves `found` to just after the low knot to use, if any.
+  template <class Table>
+  LANEWISE_INLINE answer outside(const Table& table, Query query, bracket<word>& found) const {
+    const auto from = [](source kind, Real constant) { return answer{kind, 0, {}, constant, 0}; };
+    const bool below = found.rank == 0;
+    if (is_nan(query) || (below && !this->has_knot_after(table, found))) {
+      return from(source::constant, not_a_number<Real>());
+    }
+    if (!below && difference<double>(query, key_of_tie_word<Key>(found.before)) == 0) {
+      return from(source::one_knot, 0);
+    }
+    if (below ? left_.is_set : right_.is_set) return from(source::constant, below ? left_.value : right_.value);
+    if (extrapolate_) {
+      // An end interval that is missing or has no width has no slope to continue.
+      const bracket<word> end = bracket_at(table, below ? 1 : found.rank - 1, this->wanted());
+      if (end.rank > 0 && this->has_knot_after(table, end) && end.before != end.after) {
+        found = end;
+        return from(source::two_knots, 0);
+      }
+    }
+    if (below) found.rank = 1;
+    return from(source::one_knot, 0);
+  }
+
+  LANEWISE_INLINE void read(answer& place, size_t column) const {
+    const size_t at = place.row + column;
+    if (place.from != source::constant) place.low = static_cast<Real>(widen(values_[at]));
+    if (place.from == source::two_knots) place.high = static_cast<Real>(widen(values_[at + columns_]));
+  }
+
+  [[nodiscard]] LANEWISE_INLINE Real value(const answer& place, Real fraction) const {
+    const Real line = place.low + fraction * (place.high - place.low);
+    const bool is_usual = law_ == law::linear && fraction != 0 && is_finite(line);
+    if (place.from != source::two_knots) return place.low;
+    return is_usual ? line : value_by_law(law_, place.x, place.low, place.high);
+  }
+
+  Values values_;
+  Output out_;
+  size_t columns_;
+  end_rule left_;
+  end_rule right_;
+  law law_;
+  bool extrapolate_;
+};
+
+}  // namespace lanewise::detail
