@@ -100,14 +100,30 @@ HWY_INLINE void rank_in_one(const Table& table, const Word* bounds, size_t count
   }
 }
 
+// Searches the bare ones among `tables` in lockstep, and takes the others for empty.
+template <class Word>
+HWY_INLINE void rank_in_bare(const indexed_table<Word>* tables, const Word* bounds, size_t count, size_t* HWY_RESTRICT ranks) {
+  in_batches<model_batch>(bounds, count, [&](size_t first, const Word(&batch)[model_batch]) HWY_ATTR {
+    table_list<bare_table<Word>, model_batch> list{};
+    for (size_t j = 0; j < lesser<size_t>(model_batch, count - first); ++j) {
+      if (form_of(tables[first + j].count) == table_form::bare) list.tables[j] = tables[first + j];
+    }
+    bracket<Word> found[model_batch];
+    bare_table<Word>::find(list, batch, {}, found);
+    for (int j = 0; j < model_batch; ++j) ranks[first + j] = found[j].rank;
+  });
+}
+
 // Every query may be in another table, and every step a cache miss.
 template <class Word>
 HWY_INLINE void rank_in_many(const index_storage<Word>& index, const size_t* ids,
                              const Word* bounds, size_t count, size_t* HWY_RESTRICT ranks) {
   indexed_table<Word> tables[search_tile];
   std::uint32_t buckets[search_tile];
+  bool any_bare = false;
   for (size_t j = 0; j < count; ++j) {
     tables[j] = index.unopened(ids[j]);
+    any_bare |= form_of(tables[j].count) == table_form::bare;
     if (has_model(tables[j].count)) {
       __builtin_prefetch(tables[j].parts);
     } else {
@@ -127,14 +143,14 @@ HWY_INLINE void rank_in_many(const index_storage<Word>& index, const size_t* ids
     if (form_of(tables[j].count) != table_form::compact) continue;
     __builtin_prefetch(tables[j].words + tables[j].as_compact().ranks[buckets[j]]);
   }
+  if (any_bare) rank_in_bare(tables, bounds, count, ranks);
   for (size_t j = 0; j < count; ++j) {
+    if (form_of(tables[j].count) == table_form::bare) continue;
     tables[j].in_its_form([&](const auto& table) HWY_ATTR {
       if constexpr (modelled<decltype(table)>) {
         ranks[j] = rank_in(table, buckets[j], bounds[j]);
       } else {
-        bracket<Word> found[1];
-        table.template find<1>(always{table}, {bounds[j]}, {}, found);
-        ranks[j] = found[0].rank;
+        ranks[j] = tables[j].as_vast().descend(size_t{0}, table.count, bounds[j]);
       }
     });
   }

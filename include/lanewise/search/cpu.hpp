@@ -83,11 +83,13 @@ void run_search(const cpu& on, const plain_tables<Keys, Layout>& tables, const Q
     return run_search(on, plan.build(on, memory.data()), queries, job);
   }
   parallel_for(on, queries.size(), queries_per_task(), [&](size_t begin, size_t end) {
-    size_t guess = queries.router.guess_for(begin);
-    for (size_t first = begin; first < end; first += bisection_batch) {
-      const auto remaining = static_cast<unsigned>(end - first);
-      guess = answer_routed<1, bisection_batch>(tables, queries, job, first, remaining, guess);
-    }
+    vectorized([&] {
+      size_t guess = queries.router.guess_for(begin);
+      for (size_t first = begin; first < end; first += bisection_batch) {
+        const auto remaining = static_cast<unsigned>(end - first);
+        guess = answer_routed<1, bisection_batch>(tables, queries, job, first, remaining, guess);
+      }
+    });
   });
 }
 

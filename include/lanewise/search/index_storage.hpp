@@ -122,7 +122,7 @@ struct index_storage {
     return table;
   }
 
-  [[nodiscard]] LANEWISE_INLINE indexed_table<Word> at(size_t id) const { return (*this)[id]; }
+  
 
   void visit(auto& visitor) const { visitor.touch(footprint{words, 1, 1, greater(word_count, 1), 1, 1});
   }

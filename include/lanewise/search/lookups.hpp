@@ -84,17 +84,19 @@ class asof_lookup {
                                                       const bracket<word_t<Key>>& found) const {
     bracket<word_t<Key>> ahead = found;
     if (backward_ && forward_ && !exact_) ahead = past_equal_keys(table, query, found);
-    bool back = backward_ && found.rank > 0;
-    bool forth = forward_ && ahead.rank < table.size() && !is_nan_word<Key>(ahead.after);
 
+    // Which side matches is a coin toss that a CPU would mispredict, so no test here branches.
+    bool back = backward_ & (found.rank > 0);
+    const bool forth = forward_ & (ahead.rank < table.size()) & !is_nan_word<Key>(ahead.after);
+    bool matches = (back | forth) & !is_nan(query);
     if (limited_ || (backward_ && forward_)) {
       const auto gap_back = gap_between(key_of_tie_word<Key>(found.before), query);
       const auto gap_forth = gap_between(query, key_of_tie_word<Key>(ahead.after));
-      back = back && !(forth && gap_forth < gap_back);
-      if (limited_ && !tolerance_.covers(back ? gap_back : gap_forth)) back = forth = false;
+      back &= !(forth & (gap_forth < gap_back));
+      if (limited_) matches &= (back & tolerance_.covers(gap_back)) | (!back & tolerance_.covers(gap_forth));
     }
-    if (is_nan(query) || !(back || forth)) return -1;
-    return static_cast<std::int64_t>(back ? found.rank - 1 : ahead.rank);
+    const size_t position = ahead.rank - back * (ahead.rank - found.rank + 1);
+    return static_cast<std::int64_t>(position) | -static_cast<std::int64_t>(!matches);
   }
 
  private:

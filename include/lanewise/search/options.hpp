@@ -46,7 +46,7 @@ class distance {
     if constexpr (detail::real<Gap>) {
       return gap <= real_;
     } else if constexpr (sizeof(Gap) <= 8) {
-      return gap <= whole_ && real_ >= 0;
+      return (gap <= whole_) & (real_ >= 0);
     } else {
       return real_ < 0x1p64 ? gap <= whole_ && real_ >= 0
                             : gap <= static_cast<Gap>(detail::lesser(real_, 0x1p66));

@@ -27,6 +27,8 @@ struct bracket {
 // The `table_of` of a batch that lies in one table.
 template <class Table>
 struct always {
+  static constexpr bool same_size = true;
+
   const Table& table;
 
   LANEWISE_INLINE const Table& operator()(int /*j*/) const { return table; }
@@ -34,6 +36,16 @@ struct always {
 
 template <class Table>
 always(const Table&) -> always<Table>;
+
+// The `table_of` of a batch whose queries each have a table.
+template <class Table, size_t Count, bool SameSize = false>
+struct table_list {
+  static constexpr bool same_size = SameSize;
+
+  Table tables[Count];
+
+  LANEWISE_INLINE const Table& operator()(int j) const { return tables[j]; }
+};
 
 template <class Table, class Position>
 LANEWISE_INLINE auto word_at(const Table& table, Position i) {
@@ -54,12 +66,12 @@ template <class Position, int Count, class TableOf, class Word>
 LANEWISE_INLINE void bisect(const TableOf& table_of, const Word (&bounds)[Count], sides wanted,
                             bracket<Word> (&found)[Count]) {
   // The rank is one of the `candidates` from `rank` on. Each step keeps the larger half of them.
-  Position rank[Count];
-  Position candidates[Count];
+  constexpr int sizes = TableOf::same_size ? 1 : Count;
+  Position rank[Count] = {};
+  Position candidates[sizes];
   Position most = 0;
   LANEWISE_UNROLL
-  for (int j = 0; j < Count; ++j) {
-    rank[j] = 0;
+  for (int j = 0; j < sizes; ++j) {
     candidates[j] = static_cast<Position>(table_of(j).size()) + 1;
     most = greater(most, candidates[j]);
   }
@@ -69,13 +81,15 @@ LANEWISE_INLINE void bisect(const TableOf& table_of, const Word (&bounds)[Count]
     decltype(table_of(0).key_at(0)) seen[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      seen[j] = candidates[j] > 1 ? table_of(j).key_at(rank[j] + candidates[j] / 2 - 1) : 0;
+      const Position half = candidates[j % sizes] / 2;
+      seen[j] = sizes == 1 || half != 0 ? table_of(j).key_at(rank[j] + (half - 1)) : 0;
     }
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      rank[j] += tie_word(seen[j]) < bounds[j] ? candidates[j] / 2 : 0;
-      candidates[j] -= candidates[j] / 2;
+      rank[j] += tie_word(seen[j]) < bounds[j] ? candidates[j % sizes] / 2 : 0;
     }
+    LANEWISE_UNROLL
+    for (int j = 0; j < sizes; ++j) candidates[j] -= candidates[j] / 2;
   }
   LANEWISE_UNROLL
   for (int j = 0; j < Count; ++j) found[j] = bracket_at(table_of(j), rank[j], wanted);
@@ -135,14 +149,8 @@ struct plain_tables {
 
   [[nodiscard]] size_t key_count() const { return keys.size(); }
 
-  // `id` must be in range.
-  [[nodiscard]] LANEWISE_INLINE plain_table<Keys> at(size_t id) const { return table_in(layout[id]); }
-
   LANEWISE_INLINE plain_table<Keys> operator[](size_t id) const {
-    return table_in(id < layout.count() ? layout[id] : extent{0, 0});
-  }
-
-  [[nodiscard]] LANEWISE_INLINE plain_table<Keys> table_in(extent place) const {
+    const extent place = id < layout.count() ? layout[id] : extent{0, 0};
     return {advanced(keys, place.begin), place, layout.longest() < 0xffffffffU};
   }
 

@@ -54,20 +54,12 @@ struct routed_queries {
   }
 };
 
-// The `table_of` of a batch whose queries each have a table.
-template <class Table, size_t Count>
-struct table_list {
-  Table tables[Count];
-
-  LANEWISE_INLINE const Table& operator()(int j) const { return tables[j]; }
-};
-
-// Rows of queries lead to no id out of range. Without that check the compiler sees that rows of keys
-// all take the same steps.
+// Rows of queries lead to no id out of range, so the rows of keys that they reach have one size.
 template <class Router, class Tables, size_t... J>
 LANEWISE_INLINE auto tables_of(const Tables& tables, const size_t* ids, std::index_sequence<J...> /*each*/) {
-  constexpr bool in_range = std::is_same_v<Router, to_table_by_segment<row_layout>>;
-  return table_list<decltype(tables[0]), sizeof...(J)>{{(in_range ? tables.at(ids[J]) : tables[ids[J]])...}};
+  constexpr bool same_size = std::is_same_v<Router, to_table_by_segment<row_layout>> &&
+                             std::is_same_v<decltype(tables.layout), row_layout>;
+  return table_list<decltype(tables[0]), sizeof...(J), same_size>{{tables[ids[J]]...}};
 }
 
 // Loads, routes and answers a batch. Returns the guess for the next.
