@@ -2,17 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(lanewise VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Fused search, segmented sort, stable partition and Cartesian product")
 
-# The GPU back end is only headers, so as a dependency Lanewise offers it without looking for nvcc.
-set(cuda_default ON)
-if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED LANEWISE_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(NOT CMAKE_CUDA_COMPILER)
-    set(cuda_default OFF)
-  endif()
-endif()
-
-option(LANEWISE_CUDA "Provide the GPU back end" ${cuda_default})
+# The GPU back end is only headers, so offering it needs no nvcc.
+option(LANEWISE_CUDA "Provide the GPU back end" ON)
 option(LANEWISE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(LANEWISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LANEWISE_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -1,5 +1,13 @@
 # Settings for Lanewise's own tests, examples and benchmarks. Users' targets get none of them.
 if(LANEWISE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(NOT CMAKE_CUDA_COMPILER)
+    message(STATUS "No nvcc: the GPU's tests, examples and benchmarks are left out")
+    set(LANEWISE_CUDA OFF)
+  endif()
+endif()
+if(LANEWISE_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     set(CMAKE_CUDA_ARCHITECTURES 80 CACHE STRING "CUDA architectures")
   endif()

@@ -70,14 +70,14 @@ struct bisected_grid {
   std::span<const double> energies;
 
   [[nodiscard]] LANEWISE_HOST_DEVICE std::pair<int, double> locate(double energy) const {
-    const auto above = std::upper_bound(energies.begin(), energies.end(), energy);
-    return {above - energies.begin() - 1, (energy - above[-1]) / (above[0] - above[-1])};
+    const double* above = upper_bound(energies.data(), energies.data() + energies.size(), energy);
+    return {above - energies.data() - 1, (energy - above[-1]) / (above[0] - above[-1])};
   }
 
   // The position of the nearest energy.
   LANEWISE_HOST_DEVICE int operator()(double energy) const {
-    const auto above = std::upper_bound(energies.begin(), energies.end(), energy);
-    return above - energies.begin() - (energy - above[-1] <= above[0] - energy ? 1 : 0);
+    const double* above = upper_bound(energies.data(), energies.data() + energies.size(), energy);
+    return above - energies.data() - (energy - above[-1] <= above[0] - energy ? 1 : 0);
   }
 };
 

@@ -28,8 +28,9 @@ struct next_key {
   std::span<const int> keys;
 
   LANEWISE_HOST_DEVICE int operator()(int query) const {
-    const auto next = std::lower_bound(keys.begin(), keys.end(), query);
-    return next != keys.end() && *next - query <= tolerance ? *next : 0;
+    const int* end = keys.data() + keys.size();
+    const int* next = upper_bound(keys.data(), end, query - 1);
+    return next != end && *next - query <= tolerance ? *next : 0;
   }
 };
 
@@ -42,7 +43,7 @@ void large_input() {
   const array<int> b(host_b);
 
   race<int> ways("10 million queries in 30,000 keys", a.size());
-  ways.reference("std::lower_bound",
+  ways.reference("std::upper_bound",
                  [&](auto& r) { std::ranges::transform(host_a, r.begin(), next_key{host_b}); });
 #ifdef __CUDACC__
   ways.enter("thrust::transform with a binary search", [&](auto& r) {

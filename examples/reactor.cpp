@@ -44,7 +44,11 @@ struct largest_cross_section {
         sums[column] += density * (low[column] + fraction * (low[columns + column] - low[column]));
       }
     }
-    return static_cast<int>(std::max_element(sums, sums + columns) - sums);
+    int largest = 0;
+    for (int column = 1; column < int{columns}; ++column) {
+      if (sums[column] > sums[largest]) largest = column;
+    }
+    return largest;
   }
 };
 
@@ -57,9 +61,9 @@ struct bisected_grids {
   }
 
   [[nodiscard]] LANEWISE_HOST_DEVICE lw::location<double> locate(double energy) const {
-    const double* low = std::upper_bound(energies + 1, energies + points - 1, energy) - 1;
+    const double* low = upper_bound(energies + 1, energies + points - 1, energy) - 1;
     const double fraction = (energy - low[0]) / (low[1] - low[0]);
-    return {static_cast<std::size_t>(low - energies), std::clamp(fraction, 0.0, 1.0)};
+    return {static_cast<std::size_t>(low - energies), std::fmin(std::fmax(fraction, 0.0), 1.0)};
   }
 };
 

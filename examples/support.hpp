@@ -17,6 +17,7 @@
 
 #include "lanewise/executors.hpp"
 #ifdef __CUDACC__
+#include <thrust/binary_search.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #endif
@@ -82,6 +83,16 @@ inline std::string back_end() { return "CPU: Lanewise on all cores, std:: on one
 template <class Array>
 auto span_of(Array& items) {
   return std::span(std::to_address(items.data()), items.size());
+}
+
+// The usual way's binary search: std::upper_bound is not for device code.
+template <class T>
+LANEWISE_HOST_DEVICE const T* upper_bound(const T* first, const T* last, T value) {
+#ifdef __CUDA_ARCH__
+  return thrust::upper_bound(thrust::seq, first, last, value);
+#else
+  return std::upper_bound(first, last, value);
+#endif
 }
 
 // `count` draws from `distribution`, the same on every run.

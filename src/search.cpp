@@ -37,7 +37,7 @@ HWY_INLINE const void* entry_of(const compact_table<Word>& table, std::uint32_t 
 
 template <class Word>
 HWY_INLINE size_t rank_in(const compact_table<Word>& table, std::uint32_t bucket, Word bound) {
-  const std::uint32_t start = table.window_start(bucket, compact_window);
+  const std::uint32_t start = lesser<std::uint32_t>(table.ranks[bucket], table.size() - compact_window);
   const std::uint32_t below = count_below<compact_window, 0>(table.words + start, bound);
   return HWY_LIKELY(below < compact_window) ? start + below
                                             : table.search_crowded(bucket, start + below, bound);

@@ -46,7 +46,7 @@ void sort_one(std::uint8_t* bytes, size_t count) {
 }
 
 template <class Word>
-void sort_short_rows(const cpu& on, const word_rows<Word>& job) {
+void sort_network_rows(const cpu& on, const word_rows<Word>& job) {
   constexpr size_t batch = network_rows<Word>;
   const size_t length = job.length;
   const size_t tile_rows = round_up(divide_up(tile_bytes() / sizeof(Word), length), batch);
@@ -71,7 +71,7 @@ void sort_short_rows(const cpu& on, const word_rows<Word>& job) {
 }
 
 template <class Word>
-void sort_long_rows(const cpu& on, const word_rows<Word>& job) {
+void sort_vqsort_rows(const cpu& on, const word_rows<Word>& job) {
   const size_t length = job.length;
   parallel_for(on, job.rows, divide_up(task_words(), length), [&](size_t begin, size_t end) {
     const host_scratch<Word> words(length);
@@ -185,10 +185,10 @@ void sort_shared_row(const cpu& on, const word_rows<Word>& job, size_t first) {
 
 template <class Word>
 void sort_word_rows(const cpu& on, const word_rows<Word>& job) {
-  if (job.length <= longest_network_row) return sort_short_rows(on, job);
+  if (job.length <= longest_network_row) return sort_network_rows(on, job);
   // Sharing a row doubles its work, so it pays only where there are three threads for each.
   const bool few_rows = 3 * job.rows <= static_cast<size_t>(thread_count(on));
-  if (!few_rows || job.length < shortest_shared_row()) return sort_long_rows(on, job);
+  if (!few_rows || job.length < shortest_shared_row()) return sort_vqsort_rows(on, job);
   for (size_t row = 0; row < job.rows; ++row) sort_shared_row(on, job, row * job.length);
 }
 

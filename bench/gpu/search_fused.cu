@@ -82,7 +82,7 @@ result measure_interpolation(const std::string& name, const device_array<T>& key
 }
 
 LANEWISE_BENCHMARK(search_fused) {
-  for (const int size : {1'100, 35'000, 1'100'000, 17'000'000}) {
+  for (const int size : {1'100, 30'500, 35'000, 1'100'000, 17'000'000}) {
     if (const auto name = label("asof: forward, tolerance, lookup, ", size, " int32");
         bench.wants(name)) {
       const sorted_keys<int> keys(size, spread::uniform, bench.seed);

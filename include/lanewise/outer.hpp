@@ -28,12 +28,20 @@ constexpr auto pair_result() {
   }
 }
 
+// Whether `Result` is the int that C++ makes of narrower integers, and the output is an integer as
+// wide as those were.
+template <class Result, class A, class B, class Output>
+constexpr bool undoes_promotion() {
+  constexpr size_t widest = greater(sizeof(typename A::value_type), sizeof(typename B::value_type));
+  return std::is_same_v<Result, int> && holds_indices<Output> && sizeof(stored_t<Output, int>) >= lesser(widest, sizeof(int));
+}
+
 }  // namespace detail
 
 /// Writes `f(a[i], b[j])` to `out[i * b.size() + j]`, for every i and j.
 ///
 /// The output's type must hold what `f` returns. The exception is `int`, which C++ makes of any
-/// arithmetic on narrower integers: it is converted to any integer output, as by assignment.
+/// arithmetic on narrower integers: it is converted, as by assignment, to an integer output that is as wide as the inputs or as an `int`.
 template <detail::executor Executor, class A, class B, class F, class Output>
 void outer(const Executor& on, const A& a, const B& b, F f, Output&& out) {
   const auto left = detail::as_input<Executor>(a);
@@ -42,7 +50,7 @@ void outer(const Executor& on, const A& a, const B& b, F f, Output&& out) {
   using result = typename decltype(detail::pair_result<F, decltype(left), decltype(right),
                                                        decltype(output)>())::type;
   static_assert(detail::holds_values<decltype(output), result> ||
-                    (std::is_same_v<result, int> && detail::holds_indices<decltype(output)>),
+                    detail::undoes_promotion<result, decltype(left), decltype(right), decltype(output)>(),
                 "lanewise::outer: the output's type cannot hold what the functor returns; cast "
                 "in the functor if that loss is meant");
 

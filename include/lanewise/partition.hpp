@@ -14,7 +14,7 @@ namespace lanewise {
 /// Writes to `out` the items for which `predicate` holds, then the rest, both in input order, and
 /// to `count` how many it held for. `out` may be `items` itself or an array under its `map`.
 ///
-/// Items are trivially copyable. The predicate must be pure, and may be called twice for an item.
+/// Items are trivially copyable; those of `lw::iota` are indices, and take any integer type that holds them. The predicate must be pure, and may be called twice for an item.
 template <detail::executor Executor, class Items, class Predicate, class Output, class Count>
 void stable_partition(const Executor& on, const Items& items, Predicate predicate, Output&& out,
                       Count&& count) {
@@ -26,17 +26,19 @@ void stable_partition(const Executor& on, const Items& items, Predicate predicat
                 "lanewise::stable_partition: items must be trivially copyable");
   static_assert(detail::callable<Predicate, item>,
                 "lanewise::stable_partition: the predicate cannot be called with an item");
-  static_assert(detail::holds_values<decltype(output), item>,
+  constexpr bool is_order = std::is_same_v<Items, detail::iota_input> && detail::holds_indices<decltype(output)>;
+  static_assert(is_order || detail::holds_values<decltype(output), item>,
                 "lanewise::stable_partition: the output's type cannot hold every item");
   static_assert(detail::holds_indices<decltype(selected)>,
                 "lanewise::stable_partition: the count must be an integer");
 
   detail::argument_checks check(on, "stable_partition");
   check.input("items", input);
-  const bool in_place = check.output_in_place("output", output, input.size());
+  if constexpr (is_order) check.index_type("output", output, detail::greater(input.size(), 1) - 1);
+  const bool maybe_in_place = check.output_in_place("output", output, input.size());
   check.index_output("count", selected, 1, input.size());
   const detail::functor<Executor, bool, Predicate> selects{predicate};
-  detail::partition_items(on, input, selects, output, selected, in_place);
+  detail::partition_items(on, input, selects, output, selected, maybe_in_place);
 }
 
 }  // namespace lanewise

@@ -103,7 +103,8 @@ void asof(const Executor& on, const Table& table, const Queries& queries, Output
   static_assert(std::is_signed_v<detail::stored_t<decltype(out), std::int64_t>>,
                 "lanewise::asof: no match is -1, so positions must be signed");
   detail::search_call call(on, "asof", table, queries);
-  call.find_positions(detail::asof_lookup<typename decltype(call)::key>(options), out,
+  using lookup = detail::asof_lookup<typename decltype(call)::key, typename decltype(call)::query>;
+  call.find_positions(lookup(options), out,
                       options.global_positions, false);
 }
 
@@ -112,7 +113,7 @@ void asof(const Executor& on, const Table& table, const Queries& queries, Output
 ///
 /// `values` holds `options.columns` numbers for each key, and `out` as many for each query. The
 /// arithmetic is float if keys, queries, values and `out` are all floats of at most 32 bits, else
-/// double. An empty table throws if the host can see that it is empty, and otherwise gives NaN.
+/// double. A table argument without any keys throws; an empty table among others gives NaN.
 template <detail::executor Executor, class Table, class Values, class Queries, class Output>
 void interpolate(const Executor& on, const Table& table, const Values& values,
                  const Queries& queries, Output&& out, const interpolate_options& options = {}) {

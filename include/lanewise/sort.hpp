@@ -21,9 +21,10 @@ struct sort_options {
 ///
 /// Keys are integers or floats. The result is a permutation of their bits: -0.0 comes before 0.0
 /// (after it, descending), and NaNs come last either way.
-template <detail::executor Executor, class Keys, class Output>
-void sort(const Executor& on, const Keys& keys, const detail::row_layout& segments, Output&& out,
-          sort_options options = {}) {
+template <detail::executor Executor, class Keys, class Segments, class Output>
+  requires detail::is_segments<Segments>
+void sort(const Executor& on, const Keys& keys, const Segments& segments, Output&& out, sort_options options = {}) {
+  static_assert(std::is_same_v<Segments, detail::row_layout>, "lanewise::sort: segments must be lw::rows");
   const auto input = detail::as_input<Executor>(keys);
   const auto output = detail::as_output<Executor>(out);
   using key = typename decltype(input)::value_type;
@@ -41,7 +42,7 @@ void sort(const Executor& on, const Keys& keys, const detail::row_layout& segmen
 
 /// Sorts the whole of `keys` as one row.
 template <detail::executor Executor, class Keys, class Output>
-  requires(!std::is_same_v<std::remove_cvref_t<Output>, detail::row_layout>)
+  requires(!detail::is_segments<std::remove_cvref_t<Output>>)
 void sort(const Executor& on, const Keys& keys, Output&& out, sort_options options = {}) {
   lanewise::sort(on, keys, rows(1, detail::describe(keys).size()), out, options);
 }

@@ -3,7 +3,7 @@
 # can run side by side.
 set(headers ${PROJECT_SOURCE_DIR}/include)
 set(compile.cpp ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -Wall -Wextra -Werror)
-set(compile.cu ${CMAKE_CUDA_COMPILER} -arch=sm_80 -std=c++20 --expt-relaxed-constexpr
+set(compile.cu ${CMAKE_CUDA_COMPILER}  -std=c++20 --expt-relaxed-constexpr
                --extended-lambda)
 if(CMAKE_CUDA_HOST_COMPILER)
   list(APPEND compile.cu -ccbin ${CMAKE_CUDA_HOST_COMPILER})
@@ -56,6 +56,15 @@ rejects(NARROW_OUTPUT "the output's type cannot hold what the functor returns")
 rejects(FUNCTOR_OF_ONE_ARGUMENT "the functor cannot be called with the items of its inputs")
 rejects(SUM_IN_32_BITS "an integer sum needs a 64-bit integer output")
 rejects(FLOATS_INTO_AN_INTEGER "floats cannot be summed into an integer")
+rejects(INTS_INTO_BYTES "the output's type cannot hold what the functor returns")
+rejects(PACKED_BITS "threads cannot write the bits of a std::vector<bool>")
+
+compiles(search.cpp)
+rejects(UNSIGNED_MATCHES "no match is -1, so positions must be signed")
+rejects(FLOAT_POSITIONS "positions must be integers")
+rejects(VIEW_AS_TABLE "a table must be a sorted input")
+rejects(BARE_OFFSETS "segments must be lw::rows or lw::ragged")
+rejects(INTERPOLATED_INTEGERS "the output must be float or double")
 
 if(NOT LANEWISE_CUDA)
   return()
@@ -68,6 +77,9 @@ compiles(gpu.cu -c -o gpu.o -Werror all-warnings)
 rejects(VARIABLE_AS_COUNT "only lw::cpu also takes a variable")
 rejects(FUNCTION_POINTER "the GPU cannot call a function pointer")
 rejects(DEVICE_LAMBDA_IN_MAP "wrap it in cuda::proclaim_return_type")
+
+rejects(DEVICE_LAMBDA_LOSES_FRACTION "the functor returns a float")
+rejects(HOST_ONLY_OPERATOR "calling a __host__ function[^\n]*operator[^\n]*from a __device__ function")
 
 # Unaided, nvcc only warns of these, hides even that under -isystem, and emits an empty kernel.
 foreach(role MAP SINK PREDICATE PAIR_FUNCTOR)

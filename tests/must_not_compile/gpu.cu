@@ -14,6 +14,7 @@ struct both_sides {
 };
 
 bool is_selected(int item);
+int2 operator+(int2 a, int2 b);
 
 void call(const lw::gpu& on, std::span<const int> in, std::span<int> out, int* count) {
 #if defined(HOST_ONLY_MAP)
@@ -24,6 +25,10 @@ void call(const lw::gpu& on, std::span<const int> in, std::span<int> out, int* c
   lw::stable_partition(on, in, host_only{}, out, count);
 #elif defined(HOST_ONLY_PAIR_FUNCTOR)
   lw::outer(on, in, in, host_only{}, out);
+#elif defined(HOST_ONLY_OPERATOR)
+  lw::outer(on, std::span<int2>(), std::span<int2>(), std::plus<>{}, lw::discard);
+#elif defined(DEVICE_LAMBDA_LOSES_FRACTION)
+  lw::outer(on, in, in, [] __device__(int a, int b) { return a * 0.5 + b; }, out);
 #elif defined(VARIABLE_AS_COUNT)
   lw::stable_partition(on, in, both_sides{}, out, *count);
 #elif defined(FUNCTION_POINTER)

@@ -8,6 +8,11 @@ namespace lw = lanewise;
 void store(const std::vector<double>& a, std::vector<double>& out) {
 #if defined(NARROW_OUTPUT)
   lw::outer(lw::cpu{}, a, a, std::plus<>{}, std::vector<float>(out.size()));
+#elif defined(INTS_INTO_BYTES)
+  lw::outer(lw::cpu{}, std::vector{1}, std::vector{2}, std::plus<>{}, std::vector<char>(1));
+#elif defined(PACKED_BITS)
+  std::vector<bool> bits(out.size());
+  lw::outer(lw::cpu{}, a, a, std::less<>{}, lw::range(bits.begin(), bits.end()));
 #elif defined(FUNCTOR_OF_ONE_ARGUMENT)
   lw::outer(lw::cpu{}, a, a, std::negate<>{}, out);
 #else

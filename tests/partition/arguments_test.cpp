@@ -94,10 +94,10 @@ TEST_P(PartitionArguments, OnlyTheCount) {
 struct ticket {
   explicit ticket(std::int64_t n) : number(n) {}
 
-  std::int64_t number;
+  const std::int64_t number;
 };
 
-TEST_P(PartitionArguments, ItemsNeedNoDefaultConstructor) {
+TEST_P(PartitionArguments, ItemsNeedNoDefaultConstructorOrAssignment) {
   for (const std::size_t size : sizes) {
     const auto numbers = random_keys<std::int64_t>(size, 5);
     const auto array = in_out(numbers);
@@ -106,6 +106,19 @@ TEST_P(PartitionArguments, ItemsNeedNoDefaultConstructor) {
     run([&](auto on) { lw::stable_partition(on, tickets, is_odd{}, tickets, count); });
     EXPECT_TRUE(is_partition_of(array.read(), count.read()[0], numbers));
   }
+}
+
+struct is_third {
+  LANEWISE_HOST_DEVICE bool operator()(std::int64_t i) const { return i % 3 == 2; }
+};
+
+TEST_P(PartitionArguments, IotaGivesAnOrderInTheOutputsType) {
+  const auto order = output<std::uint8_t>(6);
+  run([&](auto on) { lw::stable_partition(on, lw::iota(6), is_third{}, order, lw::discard); });
+  EXPECT_TRUE(same(order.read(), {2, 5, 0, 1, 3, 4}));
+  const auto narrow = output<std::uint8_t>(257);
+  EXPECT_EQ(refusal([&](auto on) { lw::stable_partition(on, lw::iota(257), is_third{}, narrow, lw::discard); }),
+            "lanewise::stable_partition: output has a type that holds up to 255, expected room for 256");
 }
 
 // Gives one answer until it has been called `patience` times, and then the other.

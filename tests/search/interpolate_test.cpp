@@ -56,6 +56,11 @@ TEST_P(Interpolate, NothingOverflowsOnTheWay) {
   expect_values({-1e308, 1e308}, {-1.5e308, 1.5e308}, {5e307}, {}, {7.5e307});
   expect_values<float, float>({-3e38F, 3e38F}, {-3e38F, 3e38F}, {1.5e38F}, {}, {1.5e38F});
   expect_values({1e-300, 1e300}, {1, 3}, {1}, {.law = law::log_x}, {2});
+  expect_values<float, float>({0, 16}, {0x1p-120F, 0x1p40F}, {13}, {.law = law::log_y}, {0x1p10F});
+}
+
+TEST_P(Interpolate, ASmallValueBesideALargeOneStaysAccurate) {
+  expect_values<float, float>({0, 1}, {0x1p20F, 0.01F}, {1 - 0x1p-24F}, {}, {0.0725F});
 }
 
 TEST_P(Interpolate, IntegerKnotsAreSubtractedExactly) {

@@ -40,6 +40,14 @@ LANEWISE_INLINE int bit_width(Unsigned value) {
 #endif
 }
 
+LANEWISE_INLINE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(a, b);
+#else
+  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+#endif
+}
+
 // Divides by multiplying, as a 64-bit division costs a GPU some hundred instructions.
 // Exact for dividends below 2^63.
 class divisor {

@@ -5,6 +5,7 @@
 // `visit(visitor)`, which calls `visitor.touch(footprint)`.
 #pragma once
 
+#include <new>
 #include <type_traits>
 
 #include "lanewise/core/arithmetic.hpp"
@@ -12,6 +13,16 @@
 #include "lanewise/core/functor.hpp"
 
 namespace lanewise::detail {
+
+// Assignment that also serves a trivially copyable type with const members.
+template <class T>
+LANEWISE_INLINE void assign(T& to, const std::type_identity_t<T>& value) {
+  if constexpr (std::is_trivially_copyable_v<T> && !std::is_trivially_copy_assignable_v<T>) {
+    ::new (static_cast<void*>(&to)) T(value);
+  } else {
+    to = value;
+  }
+}
 
 template <class T>
 struct dense_array {
@@ -23,7 +34,7 @@ struct dense_array {
 
   [[nodiscard]] LANEWISE_INLINE size_t size() const { return count; }
   LANEWISE_INLINE value_type operator[](size_t i) const { return items[i]; }
-  LANEWISE_INLINE void store(size_t i, const value_type& value) const { items[i] = value; }
+  LANEWISE_INLINE void store(size_t i, const value_type& value) const { detail::assign(items[i], value); }
 
   void visit(auto& visitor) const {
     visitor.touch(footprint{items, sizeof(T), alignof(T), count, 1, count * sizeof(T)});
@@ -49,7 +60,7 @@ struct pitched_array {
 
   [[nodiscard]] LANEWISE_INLINE size_t size() const { return rows * length; }
   LANEWISE_INLINE value_type operator[](size_t i) const { return *address(i); }
-  LANEWISE_INLINE void store(size_t i, const value_type& value) const { *address(i) = value; }
+  LANEWISE_INLINE void store(size_t i, const value_type& value) const { detail::assign(*address(i), value); }
 
   [[nodiscard]] LANEWISE_INLINE T* address(size_t i) const {
     using byte = std::conditional_t<writable, char, const char>;

@@ -44,13 +44,17 @@ class argument_checks {
   }
 
   // An output of positions or counts, none above `largest`.
+  void index_output(const char* name, const auto& out, size_t expected, size_t largest) {
+    index_type(name, out, largest);
+    output(name, out, expected);
+  }
+
   template <class Output>
-  void index_output(const char* name, const Output& out, size_t expected, size_t largest) {
+  void index_type(const char* name, const Output& /*out*/, size_t largest) const {
     constexpr auto most = size_t{std::numeric_limits<stored_t<Output, std::int64_t>>::max()};
     if (largest > most) {
       refuse(call_, name, " has a type that holds up to ", most, ", expected room for ", largest);
     }
-    output(name, out, expected);
   }
 
   // The rest is for `visit`.

@@ -1,6 +1,10 @@
 // What lets one piece of source serve the host and the device.
 #pragma once
 
+#if __cplusplus < 202002L
+#error "lanewise: compile with -std=c++20 or later"
+#endif
+
 #include <cstddef>
 #include <cstdint>
 

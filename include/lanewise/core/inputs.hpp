@@ -33,9 +33,9 @@ auto* address_of(const Pointer& pointer) {
   if constexpr (std::is_pointer_v<Pointer>) {
     return pointer;
   } else if constexpr (requires { pointer.operator->(); }) {
-    return address_of(pointer.operator->());
+    return detail::address_of(pointer.operator->());
   } else {
-    return address_of(pointer.base());
+    return detail::address_of(pointer.base());
   }
 }
 
@@ -68,7 +68,9 @@ concept container = requires(T& array) {
 template <class T>
 auto describe(T& argument) {
   if constexpr (container<T>) {
-    auto* items = address_of(std::data(argument));
+    auto* items = detail::address_of(std::data(argument));
+    static_assert(!std::is_array_v<std::remove_pointer_t<decltype(items)>>,
+ "lanewise: expected a flat array; for T m[2][3], pass std::span(m[0], 6)");
     return dense_array<std::remove_pointer_t<decltype(items)>>{
         items, static_cast<size_t>(std::size(argument))};
   } else {
@@ -81,7 +83,7 @@ auto describe(T& argument) {
 
 template <class Executor, class T>
 auto bind_to(T& argument) {
-  const auto description = describe(argument);
+  const auto description = detail::describe(argument);
   if constexpr (requires { description.template bind<Executor>(); }) {
     return description.template bind<Executor>();
   } else {

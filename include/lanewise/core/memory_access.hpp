@@ -10,7 +10,8 @@ template <class T, size_t Count>
 struct uninitialized {
   alignas(T) unsigned char bytes[Count * sizeof(T)];
 
-  LANEWISE_INLINE T& operator[](size_t i) { return reinterpret_cast<T*>(bytes)[i]; }
+  LANEWISE_INLINE const T& operator[](size_t i) const { return reinterpret_cast<const T*>(bytes)[i]; }
+  LANEWISE_INLINE void set(size_t i, const T& value) { ::new (static_cast<void*>(bytes + i * sizeof(T))) T(value); }
 };
 
 template <class Access>

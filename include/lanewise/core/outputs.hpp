@@ -6,6 +6,9 @@
 #include "lanewise/core/inputs.hpp"
 
 namespace lanewise {
+
+struct cpu;
+
 namespace detail {
 
 template <class Executor, class T>
@@ -16,10 +19,23 @@ auto as_output(T& argument) {
       accessor<output> && (!readable<output> || requires { output::writable; }),
       "lanewise: an output must be an array (with data() and size()), lw::range, lw::pitched, "
       "lw::sink, lw::lookup or lw::discard");
+  if constexpr (requires { out.first; }) {
+    static_assert(!std::is_same_v<Executor, cpu> || !std::is_same_v<typename output::value_type, bool> || std::is_reference_v<decltype(*out.first)>,
+                  "lanewise: threads cannot write the bits of a std::vector<bool>; use bytes");
+  }
   if constexpr (requires { output::writable; }) {
     static_assert(output::writable, "lanewise: an output cannot be const");
   }
   return out;
+}
+
+template <class T>
+constexpr bool points_to_item() {
+  if constexpr (std::is_array_v<T> || !requires(T pointer) { *pointer; }) {
+    return false;
+  } else {
+    return requires(T pointer) { pointer.operator->(); } || is_contiguous<T>;
+  }
 }
 
 // The output for a count or a total.
@@ -32,8 +48,8 @@ auto as_single_output(T&& argument) {
                   "lw::cpu also takes a variable");
     const dense_array<plain> variable{&argument, 1};
     return as_output<Executor>(variable);
-  } else if constexpr (std::is_pointer_v<plain> || requires { argument.operator->(); }) {
-    const auto pointee = range(address_of(argument), address_of(argument) + 1);
+  } else if constexpr (points_to_item<std::remove_const_t<plain>>()) {
+    const auto pointee = range(detail::address_of(argument), detail::address_of(argument) + 1);
     return as_output<Executor>(pointee);
   } else {
     return as_output<Executor>(argument);
@@ -75,8 +91,7 @@ struct lookup_description {
                   "lanewise::lookup: the fill is a float, but the output holds integers");
     if constexpr (integer<Fill> && integer<found>) {
       // -1 for an unsigned output is the idiom for its largest value, and loses nothing.
-      const auto kept = static_cast<found>(fill);
-      if (static_cast<Fill>(kept) != fill && fill != static_cast<Fill>(-1)) {
+      if (int128{static_cast<found>(fill)} != int128{fill} && int128{fill} != -1) {
         refuse("lookup", "fill is ", fill, ", which the output's type cannot hold");
       }
     }

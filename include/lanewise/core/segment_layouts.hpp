@@ -33,11 +33,11 @@ template <class Offsets>
 struct ragged_layout {
   Offsets offsets;
   size_t items;
+  size_t size_bound = items;  // the host cannot read a device's offsets without waiting
 
   [[nodiscard]] LANEWISE_INLINE size_t count() const { return offsets.size() - 1; }
 
-  // A bound only: the host cannot read a device's offsets without waiting.
-  [[nodiscard]] LANEWISE_INLINE size_t longest() const { return items; }
+  [[nodiscard]] LANEWISE_INLINE size_t longest() const { return size_bound; }
 
   [[nodiscard]] LANEWISE_INLINE size_t offset(size_t i) const {
     return lesser(static_cast<size_t>(offsets[i]), items);

@@ -40,12 +40,10 @@ auto as_layout(const char* call, const ragged_description<Offsets>& segments, co
   return ragged_layout<decltype(offsets)>{offsets, items};
 }
 
-template <class Executor, class Other>
-row_layout as_layout(const char* /*call*/, const Other& /*segments*/, const char* /*name*/,
-                     size_t /*items*/) {
-  static_assert(never<Other>, "lanewise: segments must be lw::rows or lw::ragged");
-  return {};
-}
+template <class T>
+inline constexpr bool is_segments = std::is_same_v<T, row_layout>;
+template <class Offsets>
+inline constexpr bool is_segments<ragged_description<Offsets>> = true;
 
 }  // namespace detail
 
@@ -66,6 +64,7 @@ auto ragged(const Offsets& offsets) {
 /// Items in segments, where segment s belongs to segment s of the call's other argument.
 template <class Items, class Segments>
 auto by_segment(const Items& items, const Segments& segments) {
+  static_assert(detail::is_segments<Segments>, "lanewise::by_segment: segments must be lw::rows or lw::ragged");
   return detail::segmented_description<decltype(detail::describe(items)), Segments>{
       detail::describe(items), segments};
 }

@@ -34,13 +34,7 @@ void for_each_row_piece(const pitched_array<T>& array, size_t first, size_t coun
 // Sets `to[i]` to `value(i)`, which must not read `to`.
 template <class T, class Value>
 void generate(T* __restrict to, size_t count, const Value& value) {
-  for (size_t i = 0; i < count; ++i) {
-    if constexpr (std::is_trivially_copyable_v<T> && !std::is_trivially_copy_assignable_v<T>) {
-      ::new (to + i) T(value(i));
-    } else {
-      to[i] = static_cast<T>(value(i));
-    }
-  }
+  for (size_t i = 0; i < count; ++i) detail::assign(to[i], static_cast<T>(value(i)));
 }
 
 // Sets `to[i]` to `convert(input[first + i])`.

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "lanewise/core/inputs.hpp"
+#include "lanewise/gpu/standard_operators.cuh"
 
 #if defined(__NVCC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)
 #error \
@@ -100,14 +101,18 @@ struct backend<gpu> {
 
   template <class F>
   static constexpr bool admit() {
-    static_assert(!std::is_pointer_v<F>,
-                  "lanewise: the GPU cannot call a function pointer; pass a struct with a "
+    static_assert(!std::is_pointer_v<F> && std::is_same_v<F, std::unwrap_reference_t<F>>,
+                  "lanewise: the GPU cannot call a function pointer or a std::ref; pass a struct with a "
                   "__device__ operator(), or a __device__ lambda");
     return true;
   }
 
   template <class Result, class F, class... Arguments>
   __device__ static Result call(F& f, const Arguments&... arguments) {
+    // Only here can the result of a __device__ lambda be seen.
+    static_assert(!(index_integer<Result> && real<std::remove_cvref_t<decltype(f(arguments...))>>),
+                  "lanewise: the functor returns a float, but its output holds integers");
+    if constexpr (sizeof...(Arguments) == 2) detail::prove_operator(f, arguments...);
     return static_cast<Result>(f(arguments...));  // an error here: the GPU cannot call this functor
   }
 

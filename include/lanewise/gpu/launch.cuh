@@ -70,7 +70,7 @@ void for_each(const gpu& on, size_t count, const Body& body) {
 }
 
 // About how many calls of a `for_each` body keep the executor busy.
-inline size_t workers_to_fill(const gpu& /*on*/) { static const int b = getenv("LW_WORKERS") ? atoi(getenv("LW_WORKERS")) : 21; return size_t{1} << b; }
+inline size_t workers_to_fill(const gpu& /*on*/) { return size_t{1} << 19; }
 
 inline void wait(const gpu& on) {
   check_cuda(cudaStreamSynchronize(on.stream), "waiting for the stream");

@@ -51,7 +51,7 @@ __global__ __launch_bounds__(reduce_tiling::threads) void sum_tiles(
     const auto count =
         static_cast<unsigned>(lesser(streamed_side.size() - first_streamed, tiling.slice));
     for (unsigned j = threadIdx.x; j < count; j += tiling.threads) {
-      slice[j] = streamed_side[first_streamed + j];
+      slice.set(j, streamed_side[first_streamed + j]);
     }
 
     // Past the end a thread holds the last item again, so the functor sees only real items.
@@ -59,7 +59,7 @@ __global__ __launch_bounds__(reduce_tiling::threads) void sum_tiles(
     uninitialized<typename Held::value_type, per_thread> held;
 #pragma unroll
     for (int i = 0; i < per_thread; ++i) {
-      held[i] = held_side[lesser(first_held + i * tiling.threads, held_side.size() - 1)];
+      held.set(i, held_side[lesser(first_held + i * tiling.threads, held_side.size() - 1)]);
     }
     __syncthreads();
 

@@ -17,13 +17,10 @@ constexpr int items_per_store() {
   return 1;
 }
 
-#ifndef LW_PACKS
-#define LW_PACKS 4
-#endif
 // The flat product is `head` single items, `packs` aligned packs, and more single items.
 struct product_tiling {
   static constexpr unsigned threads = 256;
-  static constexpr unsigned packs_per_thread = LW_PACKS;
+  static constexpr unsigned packs_per_thread = 4;
   static constexpr unsigned packs_per_tile = threads * packs_per_thread;
   static constexpr size_t alignment = 128;  // a warp then writes whole cache lines
 
@@ -43,14 +40,14 @@ struct alignas(Count == 1 ? alignof(Item) : 16) product_pack {
     const auto row_item = a[i];
     const auto columns = advanced(b, j);
 #pragma unroll
-    for (int k = 0; k < Count; ++k) items[k] = static_cast<Item>(f(row_item, columns[k]));
+    for (int k = 0; k < Count; ++k) items.set(k, static_cast<Item>(f(row_item, columns[k])));
   }
 
   template <class A, class B, class F>
   __device__ void fill(const A& a, const B& b, const F& f, size_t i, size_t j) {
 #pragma unroll
     for (int k = 0; k < Count; ++k) {
-      items[k] = static_cast<Item>(f(a[i], b[j]));
+      items.set(k, static_cast<Item>(f(a[i], b[j])));
       if (++j == b.size()) j = 0, ++i;
     }
   }
@@ -60,7 +57,7 @@ struct alignas(Count == 1 ? alignof(Item) : 16) product_pack {
     if constexpr (Count == 1) {
       out.store(position, items[0]);
     } else {
-      __stcs(reinterpret_cast<uint4*>(out.items + position), bit_cast<uint4>(*this));
+      __stcs(reinterpret_cast<uint4*>(out.items + position), detail::bit_cast<uint4>(*this));
     }
   }
 };

@@ -5,7 +5,7 @@
 
 namespace lanewise {
 
-/// Adds. `sum{}` adds integers in 64 bits, and needs a 64-bit output. `sum<T>{}` adds in T, so
+/// Adds. `sum{}` adds integers in 64 bits, and needs a 64-bit output. `sum<T>{}` gives a T, so
 /// `sum<std::uint32_t>{}` wraps at 32 bits. A float32 sum is within 1e-6 of the sum of magnitudes.
 template <class T = void>
 struct sum {};
@@ -33,7 +33,7 @@ struct summation {
                 "name the type, as in lw::sum<std::uint32_t>{}");
   static_assert(real<result> || integer<Term>,
                 "lanewise::sum: floats cannot be summed into an integer");
-  static_assert(converts_without_loss<result, stored_t<Output, result>>(),
+  static_assert(converts_without_loss<result, stored_t<Output, result>>() && !(std::is_void_v<Asked> && real<result> && sizeof(result) < sizeof(Term)),
                 "lanewise::sum: the output's type cannot hold the type of the sum");
 
   using total = std::conditional_t<real<result>, double, bits_t<wide_t<result>>>;

@@ -6,11 +6,8 @@
 
 namespace lanewise::detail {
 
-#ifndef LW_CHUNKS
-#define LW_CHUNKS 4096
-#endif
 // Several waves of blocks, yet few enough counts that each block can add them all up.
-inline constexpr size_limit most_partition_chunks{LW_CHUNKS, most_blocks.tiny};
+inline constexpr size_limit most_partition_chunks{4096, most_blocks.tiny};
 
 template <class Items, class Predicate, class Output, class Count>
 void partition_items(const gpu& on, const Items& items, const Predicate& selects, const Output& out,

@@ -7,17 +7,12 @@
 
 namespace lanewise::detail {
 
-#ifndef LW_PART_BLOCKS
-#define LW_PART_BLOCKS 4
-#endif
-#ifndef LW_PART_THREADS
-#define LW_PART_THREADS 256
-#endif
 // The items that a block holds in registers. A warp holds neighbours, dealt out to its lanes in
 // turn, so that ballots rank them in input order.
 template <class Item>
 struct partition_tile {
-  static constexpr unsigned threads = LW_PART_THREADS;
+  static constexpr unsigned threads = 256;
+  static constexpr int resident_blocks = 4;  // caps the registers, which fewer blocks would pay for
   static constexpr unsigned warps = threads / warp_size;
   // 64 bytes a thread in flight fill the memory bus.
   static constexpr int per_thread = greater(lesser<int>(64 / sizeof(Item), 16), 1);
@@ -49,7 +44,7 @@ struct partition_tile {
   __device__ __forceinline__ void load(const Items& input, size_t first, size_t end) {
     count = static_cast<unsigned>(lesser(end - lesser(first, end), size));
     const auto from = advanced(input, first + first_place());
-    for_each_held([&](int i) { items[i] = from[i * warp_size]; });
+    for_each_held([&](int i) { items.set(i, from[i * warp_size]); });
   }
 
   // Bit i says whether item i is selected.
@@ -74,7 +69,7 @@ __global__ __launch_bounds__(partition_tile<Item>::threads) void count_chunks(
     selected += __popc(tile.choices(selects));
     if (copy == nullptr) continue;
     Item* to = copy + first + tile.first_place();
-    tile.for_each_held([&](int i) { to[i * warp_size] = tile.items[i]; });
+    tile.for_each_held([&](int i) { detail::assign(to[i * warp_size], tile.items[i]); });
   }
   selected = block_sum<tile.threads>(selected);
   if (threadIdx.x == 0) counts[blockIdx.x] = selected;
@@ -120,7 +115,7 @@ struct tile_votes {
 // Without `counts` the input is a single tile, which is read whole before any of it is written.
 template <class Items, class Predicate, class Output, class Count,
           class Item = typename Items::value_type>
-__global__ __launch_bounds__(partition_tile<Item>::threads, LW_PART_BLOCKS) void move_chunks(
+__global__ __launch_bounds__(partition_tile<Item>::threads, partition_tile<Item>::resident_blocks) void move_chunks(
     Items input, Predicate selects, size_t chunk, const size_t* counts, Output out, Count count) {
   using tile_type = partition_tile<Item>;
   constexpr unsigned threads = tile_type::threads;
@@ -146,27 +141,27 @@ __global__ __launch_bounds__(partition_tile<Item>::threads, LW_PART_BLOCKS) void
 #pragma unroll 1
   for (size_t first = mine * chunk; first < end; first += tile_type::size) {
     const tile_votes<Item> votes(tile.choices(selects));
-    const unsigned items = tile.count;
+    const unsigned in_tile = tile.count;
     if (counts == nullptr) total = votes.total;
 
-    // A predicate that has changed its answers since the count must not push a write past the end.
+    // An item goes to its rank in the tile plus one of these. A predicate that has changed its answers since the count must not push a write past the end.
     const size_t selected_at = lesser(before, input.size() - votes.total);
-    const size_t rest_at = lesser(total - before - votes.total + first, input.size() - items);
+    const size_t rest_at = lesser(total - before - votes.total + first, input.size() - in_tile);
     if constexpr (tile_type::staged) {
       __shared__ uninitialized<Item, tile_type::size> grouped;
-      votes.rank(tile, [&](unsigned rank, const Item& item) { grouped[rank] = item; });
+      votes.rank(tile, [&](unsigned rank, const Item& item) { grouped.set(rank, item); });
       tile.load(input, first + tile_type::size, end);  // in flight while this tile is written
       __syncthreads();
-      const auto selected = advanced(out, selected_at + threadIdx.x);
-      const auto rest = advanced(out, rest_at + threadIdx.x);
+      const auto to_selected = advanced(out, selected_at + threadIdx.x);
+      const auto to_rest = advanced(out, rest_at + threadIdx.x);
 #pragma unroll
       for (unsigned i = 0; i < tile_type::size; i += threads) {
         const Item item = grouped[i + threadIdx.x];
-        if (i + threadIdx.x < items) store(i + threadIdx.x < votes.total ? selected : rest, i, item);
+        if (i + threadIdx.x < in_tile) store(i + threadIdx.x < votes.total ? to_selected : to_rest, i, item);
       }
     } else {
       votes.rank(tile, [&](unsigned rank, const Item& item) {
-        if (rank < items) store(out, (rank < votes.total ? selected_at : rest_at) + rank, item);
+        if (rank < in_tile) store(out, (rank < votes.total ? selected_at : rest_at) + rank, item);
       });
       tile.load(input, first + tile_type::size, end);
       __syncthreads();

@@ -22,8 +22,8 @@ class group_receiver {
 // The functions are called from many threads. `split` has read a tile before it hands it over.
 class opaque_items {
  public:
-  opaque_items(size_t size, size_t item_bytes, size_t alignment)
-      : size(size), item_bytes(item_bytes), alignment(alignment) {}
+  opaque_items(size_t count, size_t bytes_each, size_t aligned_to)
+      : size(count), item_bytes(bytes_each), alignment(aligned_to) {}
 
   [[nodiscard]] virtual size_t count_selected(size_t begin, size_t end) const = 0;
   virtual void split(size_t begin, size_t end, group_receiver& receiver) const = 0;

@@ -14,6 +14,11 @@
 
 namespace lanewise::detail {
 
+struct cell_position {
+  std::uint32_t cell;
+  std::uint32_t through;  // how far through it, in units of 2^-32
+};
+
 // What the index stores of a table's model besides its pieces.
 template <class Word>
 struct alignas(16) model_header {
@@ -33,11 +38,12 @@ struct alignas(16) model_header {
 
   [[nodiscard]] LANEWISE_INLINE Word above_low(Word word) const { return greater(word, low) - low; }
 
-  // The word's cell in the high half, and in the low half how far through the cell it lies.
-  [[nodiscard]] LANEWISE_INLINE std::uint64_t cell_position(Word word) const {
+  
+  [[nodiscard]] LANEWISE_INLINE cell_position position_of(Word word) const {
     Word reduced = lesser(above_low(word), span);
     if constexpr (sizeof(Word) == 8) reduced >>= shift;
-    return std::uint64_t{static_cast<std::uint32_t>(reduced)} * multiplier;
+    const auto offset = static_cast<std::uint32_t>(reduced);
+    return {multiply_high(offset, multiplier), offset * multiplier};
   }
 };
 
@@ -46,9 +52,8 @@ struct alignas(2 * sizeof(Rank)) cell {
   Rank first_bucket;
   Rank buckets;
 
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t bucket_at(std::uint64_t cell_position) const {
-    const auto through = static_cast<std::uint32_t>(cell_position);
-    return first_bucket + static_cast<std::uint32_t>(std::uint64_t{through} * buckets >> 32);
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t bucket_at(cell_position position) const {
+    return first_bucket + multiply_high(position.through, buckets);
   }
 };
 
@@ -78,8 +83,8 @@ struct bucket_model {
   }
 
   [[nodiscard]] LANEWISE_INLINE std::uint32_t bucket_by_cells(Word word) const {
-    const std::uint64_t position = header.cell_position(word);
-    const cell<Rank> found = cells[position >> 32];
+    const cell_position position = header.position_of(word);
+    const cell<Rank> found = cells[position.cell];
     return found.bucket_at(position);
   }
 

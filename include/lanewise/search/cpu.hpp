@@ -86,7 +86,7 @@ void run_search(const cpu& on, const plain_tables<Keys, Layout>& tables, const Q
     vectorized([&] {
       size_t guess = queries.router.guess_for(begin);
       for (size_t first = begin; first < end; first += bisection_batch) {
-        const auto remaining = static_cast<unsigned>(end - first);
+        const auto remaining = static_cast<int>(end - first);
         guess = answer_routed<1, bisection_batch>(tables, queries, job, first, remaining, guess);
       }
     });

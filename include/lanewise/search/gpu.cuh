@@ -10,11 +10,11 @@
 namespace lanewise::detail {
 
 // Below this many queries, copying a table into every block costs more than it saves.
-inline constexpr size_limit fewest_staged_queries{size_t{1} << 19, 40};
+inline constexpr size_limit fewest_staged_queries{size_t{1} << 20, 40};
 
 template <class Tables, class Queries, class Job>
 void launch_in_place(const gpu& on, const Tables& tables, const Queries& queries, const Job& job) {
-  using tiles = routed_tiles<Tables>;
+  using tiles = routed_tiles<Tables, Queries>;
   launch(on, search_in_place<Tables, Queries, Job>,
          {divide_up(queries.size(), tiles::per_block), tiles::threads}, tables, queries, job);
 }

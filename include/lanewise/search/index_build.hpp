@@ -107,7 +107,7 @@ struct fit_models {
     const model_header<Word> header{stored.low, stored.span, stored.shift, stored.multiplier, 0};
     const auto before = [&](size_t cell_number) {
       return [&, cell_number](size_t i) {
-        return header.cell_position(table.words[i]) >> 32 < cell_number;
+        return cell_number > header.position_of(table.words[i]).cell;
       };
     };
     const size_t begin = partition_point(size_t{0}, table.count, before(number));
@@ -127,7 +127,7 @@ struct fit_models {
       const Word a = table.words[i];
       const Word b = table.words[lesser(i + distance, end - 1)];
       return a != b &&
-             fitted.bucket_at(header.cell_position(a)) == fitted.bucket_at(header.cell_position(b));
+             fitted.bucket_at(header.position_of(a)) == fitted.bucket_at(header.position_of(b));
     };
     if (end - begin <= crowd) return;
     const size_t room = end - begin - crowd;
@@ -170,6 +170,7 @@ struct write_directories {
     if (where.form() == table_form::sectors) {
       auto* sectors = worker.template part<sector<Word>>(where.directory_at());
       rank_buckets(worker, table.template model<std::uint32_t>(), [&](size_t bucket, size_t rank) {
+        rank -= lesser(rank, sector<Word>::keys_before);
         sector<Word> filled{static_cast<Word>(rank), {}};
         for (int k = 0; k < filled.key_count; ++k) {
           filled.keys[k] = rank + k < table.count ? table.words[rank + k] : ~Word{0};

@@ -10,9 +10,6 @@
 
 namespace lanewise::detail {
 
-#ifndef LW_PER_BUCKET
-#define LW_PER_BUCKET 2
-#endif
 enum class table_form : std::uint8_t {
   bare,     // so short that a binary search is as fast as any index
   compact,  // a 16-bit rank for each bucket, so that it fits in shared memory or a near cache
@@ -34,10 +31,13 @@ LANEWISE_INLINE bool has_model(size_t keys) {
   return keys >= shortest_compact_table && keys < shortest_vast_table;
 }
 
-// What a GPU reads from memory at once: a bucket's first rank, and the keys from there on.
+// What a GPU reads from memory at once: a bucket's first keys, and the rank of the first of them.
 template <class Word>
 struct alignas(32) sector {
   static constexpr int key_count = 32 / sizeof(Word) - 1;
+  // Where there is room they start with the key before the bucket, which as-of and interpolation
+  // would otherwise read for a third of their queries.
+  static constexpr std::uint32_t keys_before = sizeof(Word) == 4 ? 1 : 0;
 
   Word rank;
   Word keys[key_count];
@@ -50,7 +50,8 @@ struct pyramid_shape {
 
   size_t keys;
 
-  // Levels stop before they fall below 128 words, which keeps them from overlapping.
+  // The levels lie smallest first, each starting at a quarter of its own size. They stop before they
+  // fall below 128 words, where that would make them overlap.
   [[nodiscard]] LANEWISE_INLINE int levels() const { return (bit_width(keys) - 8) / step_bits; }
   [[nodiscard]] LANEWISE_INLINE size_t size(int level) const { return keys >> level * step_bits; }
   [[nodiscard]] LANEWISE_INLINE size_t start(int level) const { return size(level) / 32 * 8; }
@@ -71,9 +72,10 @@ class index_layout {
   [[nodiscard]] LANEWISE_INLINE std::uint32_t pieces() const { return 1U << knot_levels(); }
   [[nodiscard]] LANEWISE_INLINE std::uint32_t cells() const { return 1U << lesser(bit_width(keys_) - 2, 11); }
 
-  // A sector is less than half full on average, so that few overflow.
+  // A compact table has a bucket a key, and up to four while that takes little of a block's shared
+  // memory. A sector is at most half full on average, so that few overflow.
   [[nodiscard]] LANEWISE_INLINE std::uint32_t buckets() const {
-    const size_t wanted = is_compact() ? keys_ / LW_PER_BUCKET : keys_ * sizeof(Word) / 12;
+    const size_t wanted = is_compact() ? greater(keys_, lesser(4 * keys_, 16384)) : keys_ * sizeof(Word) / 12;
     return static_cast<std::uint32_t>(wanted) >> knot_levels() << knot_levels();
   }
 
@@ -108,7 +110,7 @@ class index_layout {
   // this multiple of its first key's position.
   [[nodiscard]] size_t bytes_per_key() const {
     if (form() == table_form::bare) return 0;
-    return is_compact() ? 7 - LW_PER_BUCKET/2 : 3 * sizeof(Word);
+    return 3 * sizeof(Word);
   }
 
  private:

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lanewise/core/footprint.hpp"
-#include "lanewise/search/indexed_table.hpp"
+#include "lanewise/search/table_forms.hpp"
 
 namespace lanewise::detail {
 

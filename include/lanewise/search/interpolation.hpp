@@ -29,6 +29,12 @@ LANEWISE_INLINE bool is_finite(Real value) {
   return (bit_cast<bits_t<Real>>(value) & infinity_bits<Real>) != infinity_bits<Real>;
 }
 
+template <class Real>
+struct step {
+  bool from_high;
+  Real fraction;
+};
+
 // A query and two unequal knots.
 template <class Key, class Query>
 struct interval {
@@ -36,17 +42,22 @@ struct interval {
   Query query;
   Key high;
 
-  // Right unless the width overflows or is infinite, where it is 0 or not finite.
+  // The query's fraction of the width from the nearer knot, which keeps a small value beside a large
+  // one accurate. Right unless the width overflows or is infinite, where it is 0 or not finite.
   template <class Real>
-  [[nodiscard]] LANEWISE_INLINE Real plain_fraction() const {
-    return difference<Real>(query, low) / difference<Real>(high, low);
+  [[nodiscard]] LANEWISE_INLINE step<Real> from_nearer_knot() const {
+    const Real past_low = difference<Real>(query, low);
+    const Real past_high = difference<Real>(query, high);
+    const bool from_high = past_low > -past_high;
+    return {from_high, (from_high ? past_high : past_low) / difference<Real>(high, low)};
   }
 
   // How far the query is from `low` towards `high`: 0 at the one and 1 at the other. An infinite
   // knot is infinitely far from any query but itself.
   template <class Real>
   [[nodiscard]] LANEWISE_INLINE Real fraction() const {
-    if (integer<Key> || is_finite(difference<Real>(high, low))) return plain_fraction<Real>();
+    const Real width = difference<Real>(high, low);
+    if (integer<Key> || is_finite(width)) return difference<Real>(query, low) / width;
     const auto half = [](auto value) { return static_cast<Real>(value) / 2; };
     if (half(query) == half(low)) return 0;
     if (!is_finite(half(low))) return is_finite(half(high)) ? Real{1} : Real{0.5};
@@ -68,7 +79,7 @@ struct interval_lookup {
   template <class Table>
   [[nodiscard]] LANEWISE_INLINE static bool has_knot_after(const Table& table,
                                                            const bracket<word_t<Key>>& found) {
-    return found.rank < table.size() && !is_nan_word<Key>(found.after);
+    return static_cast<decltype(table.size())>(found.rank) < table.size() && !is_nan_word<Key>(found.after);
   }
 
   template <class Table, class Query, class Real = arithmetic_t<Key, Query>>
@@ -80,7 +91,7 @@ struct interval_lookup {
     if (found.rank == 0 || (found.rank == 1 && !knot_after)) return {0, 0};
     if (!knot_after) return {found.rank - 2, 1};
     const interval<Key, Query> x{key_of_tie_word<Key>(found.before), query, key_of_tie_word<Key>(found.after)};
-    return {found.rank - 1, x.template fraction<Real>()};
+    return {found.rank - 1, lesser(x.template fraction<Real>(), 1)};
   }
 };
 

@@ -19,13 +19,14 @@ class interpolation_job : public interval_lookup<Key> {
   };
 
  public:
-  static constexpr int batch = sizeof(Real) == 4 ? 2 * LW_IBATCH : LW_IBATCH;
+  static constexpr unsigned staged_threads = LW_IT;
+  static constexpr int batch = sizeof(Real) == 4 ? LW_IB : LW_IB / 2;
 
   // Holds the first column's values as they were read. Not using them yet lets the reads of a batch
   // overlap.
   struct answer {
     source from;
-    size_t row;  // where the low knot's values start
+    size_t row;  // where the low knot's values start; meaningless for a constant
     interval<Key, Query> x;
     Real low;  // or the constant
     Real high;
@@ -51,12 +52,12 @@ class interpolation_job : public interval_lookup<Key> {
   }
 
   LANEWISE_INLINE void write(size_t first, unsigned j, answer place) const {
-    const Real fraction = place.x.template plain_fraction<Real>();
-    if (columns_ == 1) return store(advanced(out_, first), j, value(place, fraction));
+    const step<Real> along = place.x.template from_nearer_knot<Real>();
+    if (columns_ == 1) return store(advanced(out_, first), j, value(place, along));
     LANEWISE_NO_UNROLL
     for (size_t column = 0; column < columns_; ++column) {
       if (column != 0) read(place, column);
-      store(out_, (first + j) * columns_ + column, value(place, fraction));
+      store(out_, (first + j) * columns_ + column, value(place, along));
     }
   }
 
@@ -69,7 +70,8 @@ class interpolation_job : public interval_lookup<Key> {
     if (is_nan(query) || (below && !this->has_knot_after(table, found))) {
       return from(source::constant, not_a_number<Real>());
     }
-    if (!below && difference<double>(query, key_of_tie_word<Key>(found.before)) == 0) {
+    const threshold<word> at_query = threshold_for<Key>(query, false);
+    if (!below && !at_query.past_all && found.before == at_query.word) {
       return from(source::one_knot, 0);
     }
     if (below ? left_.is_set : right_.is_set) return from(source::constant, below ? left_.value : right_.value);
@@ -91,9 +93,9 @@ class interpolation_job : public interval_lookup<Key> {
     if (place.from == source::two_knots) place.high = static_cast<Real>(widen(values_[at + columns_]));
   }
 
-  [[nodiscard]] LANEWISE_INLINE Real value(const answer& place, Real fraction) const {
-    const Real line = place.low + fraction * (place.high - place.low);
-    const bool is_usual = law_ == law::linear && fraction != 0 && is_finite(line);
+  [[nodiscard]] LANEWISE_INLINE Real value(const answer& place, step<Real> along) const {
+    const Real line = (along.from_high ? place.high : place.low) + along.fraction * (place.high - place.low);
+    const bool is_usual = law_ == law::linear && along.fraction != 0 && is_finite(line);
     if (place.from != source::two_knots) return place.low;
     return is_usual ? line : value_by_law(law_, place.x, place.low, place.high);
   }

@@ -9,16 +9,17 @@
 
 namespace lanewise::detail {
 
-#ifndef LW_BATCH
-#define LW_BATCH 4
-#endif
-#ifndef LW_IBATCH
-#define LW_IBATCH 2
+#ifndef LW_PT
+#define LW_PT 1024
+#define LW_PB 4
+#define LW_IT 512
+#define LW_IB 8
 #endif
 // Writes the positions that `Lookup` finds, or the values at them.
 template <class Lookup, class Output, bool ManyTables>
 struct position_job : Lookup {
-  static constexpr int batch = LW_BATCH;  // as many queries as a GPU thread has registers for
+  static constexpr unsigned staged_threads = LW_PT;
+  static constexpr int batch = LW_PB;
 
   Output out;
   bool global_positions;
@@ -29,9 +30,9 @@ struct position_job : Lookup {
     std::int64_t position = Lookup::conclude(table, query, found);
     if constexpr (ManyTables) {
       if (is_lookup<Output> && static_cast<size_t>(position) >= table.size()) position = -1;
-      if ((is_lookup<Output> || global_positions) && position >= 0) {
-        position += static_cast<std::int64_t>(table.offset());
-      }
+      if (is_lookup<Output> || global_positions) {
+ position += position < 0 ? 0 : static_cast<std::int64_t>(table.offset());
+ }
     }
     if constexpr (is_lookup<Output>) {
       return out.find(position);
@@ -52,14 +53,14 @@ struct position_job : Lookup {
 
 // Answers a batch of queries, which are those at `first`, `first + Stride` and so on. Only those
 // within `remaining` of `first` are real.
-template <unsigned Stride, class Job, class TableOf, class Query, int Count>
+template <int Stride, class Job, class TableOf, class Query, int Count>
 LANEWISE_INLINE void answer_batch(const Job& job, const TableOf& table_of,
-                                  const Query (&queries)[Count], size_t first, unsigned remaining) {
+                                  const Query (&queries)[Count], size_t first, int remaining) {
   bracket<typename std::remove_cvref_t<decltype(table_of(0))>::word> found[Count];
   search_batch(job, table_of, queries, found);
   uninitialized<decltype(job.conclude(table_of(0), queries[0], found[0])), Count> answers;
   LANEWISE_UNROLL
-  for (int j = 0; j < Count; ++j) answers[j] = job.conclude(table_of(j), queries[j], found[j]);
+  for (int j = 0; j < Count; ++j) answers.set(j, job.conclude(table_of(j), queries[j], found[j]));
   LANEWISE_UNROLL
   for (int j = 0; j < Count; ++j) {
     if (j * Stride < remaining) job.write(first, j * Stride, answers[j]);

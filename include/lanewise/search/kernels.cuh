@@ -21,26 +21,23 @@ struct query_tiles {
 
   __device__ static size_t step() { return size_t{gridDim.x} * per_block; }
 
-  __device__ static unsigned remaining(size_t first, size_t count) {
-    return static_cast<unsigned>(lesser(count - lesser(first, count), per_warp));
+  // Above 0 while `first` is a query.
+  __device__ static int remaining(size_t first, size_t count) {
+    return static_cast<int>(lesser(static_cast<std::int64_t>(count - first), per_warp));
   }
 };
 
-template <class Tables>
-inline constexpr bool is_index = false;
-template <class Word>
-inline constexpr bool is_index<index_storage<Word>> = true;
-
-// Plain tables are searched four at a time in lockstep; an index's forms cannot be.
-template <class Tables>
-using routed_tiles = query_tiles<256, is_index<Tables> ? 1 : 4>;
+// Neighbouring queries of plain tables share their routing and their cache lines, and go four at a
+// time. Any others go singly: more searches in flight would only push each other out of L1.
+template <class Tables, class Queries>
+using routed_tiles = query_tiles<256, requires(Tables tables, Queries queries) { tables.keys, queries.router.layout; } ? 4 : 1>;
 
 // Searches any tables where they lie.
 template <class Tables, class Queries, class Job>
-__global__ __launch_bounds__(routed_tiles<Tables>::threads) void search_in_place(Tables tables,
+__global__ __launch_bounds__((routed_tiles<Tables, Queries>::threads)) void search_in_place(Tables tables,
                                                                                  Queries queries,
                                                                                  Job job) {
-  using tiles = routed_tiles<Tables>;
+  using tiles = routed_tiles<Tables, Queries>;
   #pragma unroll 1
   for (size_t first = tiles::first(); first < queries.size(); first += tiles::step()) {
     // The whole warp makes one guess, so that its reads are broadcasts.
@@ -51,12 +48,9 @@ __global__ __launch_bounds__(routed_tiles<Tables>::threads) void search_in_place
 }
 
 
-#ifndef LW_THREADS
-#define LW_THREADS 1024
-#endif
 // One block fills a multiprocessor, as its table may take all the shared memory there is.
 template <class Job>
-using staged_tiles = query_tiles<LW_THREADS, Job::batch>;
+using staged_tiles = query_tiles<Job::staged_threads, Job::batch>;
 
 // Searches one table, with as much of its index in shared memory as `Depth` says.
 template <staging Depth, class Tables, class Queries, class Job>
@@ -67,16 +61,16 @@ __global__ __launch_bounds__(staged_tiles<Job>::threads) void search_staged(Tabl
   // Each batch is loaded while the one before it is searched, and the first while the table is.
   typename Queries::query_type next[tiles::batch];
   size_t first = tiles::first();
-  unsigned remaining = tiles::remaining(first, queries.size());
+  int remaining = tiles::remaining(first, queries.size());
   queries.template load<warp_size>(first, remaining, next);
   const auto table = stager(staging_memory, shared_bytes).stage<Depth>(tables[0]);
   __syncthreads();
 
-  while (remaining != 0) {
+  while (remaining > 0) {
     typename Queries::query_type batch[tiles::batch];
 #pragma unroll
     for (int j = 0; j < tiles::batch; ++j) batch[j] = next[j];
-    const unsigned next_remaining = tiles::remaining(first + tiles::step(), queries.size());
+    const int next_remaining = tiles::remaining(first + tiles::step(), queries.size());
     queries.template load<warp_size>(first + tiles::step(), next_remaining, next);
     answer_batch<warp_size>(job, always{table}, batch, first, remaining);
     first += tiles::step();

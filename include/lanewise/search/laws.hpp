@@ -19,7 +19,8 @@ template <class Real>
 LANEWISE_INLINE Real blend(Real low, Real high, Real fraction) {
   if (low == high) return low;
   const Real value = low + fraction * (high - low);
-  if (is_finite(value) || !(fraction >= 0 && fraction <= 1)) return value;
+  if (!(fraction >= 0 && fraction <= 1)) return value;
+  if (is_finite(value)) return lesser(greater(value, lesser(low, high)), greater(low, high));
   return is_finite(low) && is_finite(high) ? (1 - fraction) * low + fraction * high : low + high;
 }
 
@@ -27,7 +28,7 @@ LANEWISE_INLINE Real blend(Real low, Real high, Real fraction) {
 template <class Real, class Key, class Query>
 [[gnu::noinline]] LANEWISE_HOST_DEVICE Real value_by_law(law rule, interval<Key, Query> x, Real low, Real high) {
   const Real past_low = difference<Real>(x.query, x.low);
-  if (past_low == 0) return low;
+  if (past_low == 0 || is_nan(past_low)) return low;
   const bool log_x = rule == law::log_x || rule == law::log_log;
   const bool log_y = rule == law::log_y || rule == law::log_log;
   const bool has_logs = (!log_x || (x.low > 0 && x.query > 0)) && (!log_y || (low > 0 && high > 0));
@@ -39,7 +40,9 @@ template <class Real, class Key, class Query>
                log_ratio(start, static_cast<Real>(x.high), difference<Real>(x.high, x.low));
   }
   if (has_logs && log_y && low != high && is_finite(low) && is_finite(high)) {
-    return low * std::exp(fraction * log_ratio(low, high, high - low));
+    // The factor alone can overflow where the value does not.
+    const Real growth = fraction * log_ratio(low, high, high - low);
+    return std::fabs(growth) < 64 ? low * std::exp(growth) : std::exp(std::log(low) + growth);
   }
   return blend(low, high, fraction);
 }

@@ -18,9 +18,14 @@ LANEWISE_INLINE void search_batch(const Lookup& lookup, const TableOf& table_of,
                                   const Query (&queries)[Count], bracket<Word> (&found)[Count]) {
   using table = std::remove_cvref_t<decltype(table_of(0))>;
   Word bounds[Count];
+  bool any_past_all = false;
   LANEWISE_UNROLL
-  for (int j = 0; j < Count; ++j) bounds[j] = lookup.threshold_of(queries[j]).word;
+  for (int j = 0; j < Count; ++j) {
+    bounds[j] = lookup.threshold_of(queries[j]).word;
+    any_past_all |= lookup.threshold_of(queries[j]).past_all;
+  }
   table::find(table_of, bounds, lookup.wanted(), found);
+  if (!any_past_all) return;
   LANEWISE_UNROLL
   for (int j = 0; j < Count; ++j) {
     if (lookup.threshold_of(queries[j]).past_all) {
@@ -57,66 +62,77 @@ struct bound_lookup {
   }
 };
 
-template <class Key>
+template <class Key, class Query>
 class asof_lookup {
+  using word = word_t<Key>;
+  using gap = decltype(gap_between(Key{}, Query{}));
+
  public:
   LANEWISE_INLINE explicit asof_lookup(const asof_options& options)
-      : tolerance_(options.tolerance),
-        limited_(options.tolerance.is_limited()),
-        backward_(options.direction != direction::forward),
-        forward_(options.direction != direction::backward),
-        exact_(options.allow_exact_matches) {}
+      : tolerance_(options.tolerance.round_down<gap>()),
+        backward_(options.direction != direction::forward && options.tolerance.is_valid()),
+        forward_(options.direction != direction::backward && options.tolerance.is_valid()),
+        exact_(options.allow_exact_matches),
+        measures_(options.tolerance.is_limited() || options.direction == direction::nearest) {}
 
   // Equal keys fall on the side of the rank where the match is sought, if they may match.
-  template <class Query>
   [[nodiscard]] LANEWISE_INLINE auto threshold_of(Query query) const {
     return threshold_for<Key>(query, backward_ == exact_);
   }
 
   // The key after the rank may be a NaN, which must not match.
   [[nodiscard]] LANEWISE_INLINE sides wanted() const {
-    return {backward_ && (limited_ || forward_), forward_ && (limited_ || backward_ || real<Key>)};
+    return {backward_ && measures_, forward_ && (measures_ || real<Key>)};
   }
 
-  // The match's position, or -1.
-  template <class Table, class Query>
-  [[nodiscard]] LANEWISE_INLINE std::int64_t conclude(const Table& table, Query query,
-                                                      const bracket<word_t<Key>>& found) const {
-    bracket<word_t<Key>> ahead = found;
-    if (backward_ && forward_ && !exact_) ahead = past_equal_keys(table, query, found);
-
-    // Which side matches is a coin toss that a CPU would mispredict, so no test here branches.
-    bool back = backward_ & (found.rank > 0);
-    const bool forth = forward_ & (ahead.rank < table.size()) & !is_nan_word<Key>(ahead.after);
-    bool matches = (back | forth) & !is_nan(query);
-    if (limited_ || (backward_ && forward_)) {
-      const auto gap_back = gap_between(key_of_tie_word<Key>(found.before), query);
-      const auto gap_forth = gap_between(query, key_of_tie_word<Key>(ahead.after));
-      back &= !(forth & (gap_forth < gap_back));
-      if (limited_) matches &= (back & tolerance_.covers(gap_back)) | (!back & tolerance_.covers(gap_forth));
+  // The match's position, or -1. Only the options are branched on: which side matches is a coin toss
+  // that a CPU would mispredict.
+  template <class Table>
+  [[nodiscard]] LANEWISE_INLINE std::int64_t conclude(const Table& table, Query query, bracket<word> found) const {
+    using position = decltype(table.size());
+    position match = static_cast<position>(found.rank) - 1;
+    bool matches = false;
+    gap least{};
+    if (backward_) {
+      least = measures_ ? gap_between(key_of_tie_word<Key>(found.before), query) : 0;
+      matches = found.rank > 0;
     }
-    const size_t position = ahead.rank - back * (ahead.rank - found.rank + 1);
-    return static_cast<std::int64_t>(position) | -static_cast<std::int64_t>(!matches);
+    if (forward_) {
+      if (backward_ && !exact_) found = past_equal_keys(table, query, found);
+      const auto ahead = static_cast<position>(found.rank);
+      const gap other = measures_ ? gap_between(query, key_of_tie_word<Key>(found.after)) : 0;
+      const bool is_nearer = (ahead < table.size()) & !is_nan_word<Key>(found.after) & (!matches | (other < least));
+      match = is_nearer ? ahead : match;
+      least = is_nearer ? other : least;
+      matches |= is_nearer;
+    }
+    matches &= (least <= tolerance_) & !is_nan(query);
+    return matches ? static_cast<std::int64_t>(match) : -1;
   }
 
  private:
   // From the lower bound to the upper.
-  template <class Table, class Query>
-  LANEWISE_INLINE static bracket<word_t<Key>> past_equal_keys(const Table& table, Query query,
-                                                              const bracket<word_t<Key>>& lower) {
+  template <class Table>
+  LANEWISE_INLINE static bracket<word> past_equal_keys(const Table& table, Query query, const bracket<word>& lower) {
     const auto upper = threshold_for<Key>(query, true);
     if (!upper.past_all && lower.after >= upper.word) return lower;
-    const size_t rank = partition_point_near(lower.rank, table.size(), [&](size_t i) {
-      return upper.past_all || word_at(table, i) < upper.word;
-    });
+    // Strides double until one overshoots, and then halve.
+    auto rank = static_cast<decltype(table.size())>(lower.rank);
+    bool doubling = true;
+    LANEWISE_NO_UNROLL
+    for (decltype(rank) stride = 1; stride != 0; stride = doubling ? 2 * stride : stride / 2) {
+      const bool passes = stride <= table.size() - rank && (upper.past_all || word_at(table, rank + stride - 1) < upper.word);
+      rank += passes ? stride : 0;
+      doubling = doubling && passes && 2 * stride != 0;
+    }
     return bracket_at(table, rank, {.after = true});
   }
 
-  distance tolerance_;
-  bool limited_;
+  gap tolerance_;
   bool backward_;
   bool forward_;
   bool exact_;
+  bool measures_;  // whether distances matter
 };
 
 }  // namespace lanewise::detail

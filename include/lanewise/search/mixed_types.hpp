@@ -10,31 +10,21 @@
 
 namespace lanewise::detail {
 
-// `high + low`, for a number that a double alone may not hold.
-struct split_double {
-  double high;
-  double low;
-};
-
-template <class T>
-LANEWISE_INLINE split_double split(T value) {
-  if constexpr (integer<T> && sizeof(T) == 8) {
-    const bool fits = value < (T{1} << 53) && (std::is_unsigned_v<T> || value > -(T{1} << 53));
-    const T low = fits ? 0 : value & 0x7ff;
-    return {static_cast<double>(value - low), static_cast<double>(low)};
-  } else {
-    return {static_cast<double>(value), 0};
-  }
-}
-
 // a - b as a double, of which at least one is a float. Its sign is exact, and it is 0 only for
 // equal numbers, equal infinities among them.
 template <class A, class B>
 LANEWISE_INLINE double real_difference(A a, B b) {
-  const split_double x = split(a);
-  const split_double y = split(b);
-  const double high = x.high == y.high ? 0 : x.high - y.high;
-  return real<A> && real<B> ? high : high + (x.low - y.low);
+  const auto x = static_cast<double>(a);
+  const auto y = static_cast<double>(b);
+  if constexpr ((integer<A> && sizeof(A) == 8) || (integer<B> && sizeof(B) == 8)) {
+    // A double may have rounded the integer. That matters only beside a float of about its size,
+    // and such a float is a whole number.
+    const double size = real<A> ? x : y;
+    if (!is_nan(size) && greater(size, -size) >= 0x1p52 && greater(size, -size) < 0x1p66) {
+      return static_cast<double>(static_cast<int128>(a) - static_cast<int128>(b));
+    }
+  }
+  return x == y ? 0 : x - y;
 }
 
 // An integer type that holds every A and every B.
@@ -57,11 +47,11 @@ LANEWISE_INLINE auto gap_between(Low low, High high) {
   }
 }
 
-// a - b, rounded once. Neither is NaN.
+// a - b, without first rounding either. Neither is NaN; equal infinities give 0 or NaN.
 template <class Real, class A, class B>
 LANEWISE_INLINE Real difference(A a, B b) {
   if constexpr (std::is_same_v<Real, A> && std::is_same_v<Real, B>) {
-    return a == b ? 0 : a - b;
+    return a - b;
   } else if constexpr (real<A> || real<B>) {
     return static_cast<Real>(real_difference(a, b));
   } else {
@@ -106,7 +96,7 @@ LANEWISE_INLINE threshold<word_t<Key>> threshold_for(Query query, bool or_equal)
   }
   const word_t<Key> word = tie_word(key);
   const bool past_all = integer<Key> && counts_key && word == ~word_t<Key>{0};
-  return {word + (counts_key && !past_all ? 1 : 0), past_all};
+  return {word + (counts_key ? 1 : 0), past_all};
 }
 
 }  // namespace lanewise::detail

@@ -2,7 +2,7 @@
 // instructions much.
 #pragma once
 
-#include "lanewise/search/indexed_table.hpp"
+#include "lanewise/search/table_forms.hpp"
 
 namespace lanewise::detail {
 
@@ -10,16 +10,19 @@ namespace lanewise::detail {
 template <class Word>
 struct near_table {
   using word = Word;
-#ifndef LW_WINDOW
-#define LW_WINDOW 15
-#endif
-  static constexpr std::uint32_t window = LW_WINDOW;
+
+  // A search probes a window of 2^probes - 1 keys from its bucket's first. As many words, all of the
+  // largest value, follow the last key.
+  static constexpr int fewest_probes = 2;
+  static constexpr int most_probes = 5;
+  static constexpr std::uint32_t padding = 1U << most_probes;
 
   compact_table<Word> sorted;  // beside a tree, just its size and offset
+  int probes;
   word_tree<Word> tree;
   bool is_tree;
 
-  [[nodiscard]] LANEWISE_INLINE size_t size() const { return sorted.size(); }
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t size() const { return sorted.size(); }
   [[nodiscard]] LANEWISE_INLINE size_t offset() const { return sorted.offset(); }
 
   [[nodiscard]] LANEWISE_INLINE Word key_at(std::uint32_t i) const {
@@ -47,25 +50,29 @@ struct near_table {
   template <int Count>
   LANEWISE_INLINE void search_windows(const Word (&bounds)[Count], std::uint32_t (&rank)[Count]) const {
     std::uint32_t buckets[Count];
-    bool crowded[Count];
-    bool any_crowded = false;
+    std::uint32_t start[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
       buckets[j] = sorted.model.bucket_by_cells(bounds[j]);
-      rank[j] = sorted.window_start(buckets[j], window);
-      crowded[j] = true;
-      LANEWISE_UNROLL
-      for (std::uint32_t step = (window + 1) / 2; step > 0; step /= 2) {
-        const bool below = (sorted.words + rank[j])[step - 1] < bounds[j];
-        if (below) rank[j] += step;
-        crowded[j] &= below;
-      }
-      any_crowded |= crowded[j];
+      rank[j] = start[j] = sorted.ranks[buckets[j]];
     }
-    if (!any_crowded) return;
+    LANEWISE_UNROLL
+    for (int probe = most_probes - 1; probe >= 0; --probe) {
+      if (probe >= fewest_probes && probe >= probes) continue;
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        if ((sorted.words + rank[j])[(1 << probe) - 1] < bounds[j]) rank[j] += 1U << probe;
+      }
+    }
+
+    const std::uint32_t window = (1U << probes) - 1;
+    std::uint32_t farthest = 0;
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) farthest = greater(farthest, rank[j] - start[j]);
+    if (farthest < window) return;
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      if (crowded[j]) rank[j] = sorted.search_crowded(buckets[j], rank[j], bounds[j]);
+      if (rank[j] - start[j] == window) rank[j] = sorted.search_crowded(buckets[j], rank[j], bounds[j]);
     }
   }
 };

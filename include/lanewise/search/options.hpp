@@ -40,16 +40,18 @@ class distance {
     return detail::bit_cast<std::uint64_t>(real_) != detail::infinity_bits<double>;
   }
 
-  /// Whether `gap`, a double or an unsigned integer, is at most this. The comparison is exact.
+  /// False for what could not throw, having been made in device code.
+  [[nodiscard]] LANEWISE_INLINE bool is_valid() const { return real_ >= 0; }
+
+  /// The largest `Gap`, a double or an unsigned integer, that is at most this.
   template <class Gap>
-  [[nodiscard]] LANEWISE_INLINE bool covers(Gap gap) const {
+  [[nodiscard]] LANEWISE_INLINE Gap round_down() const {
     if constexpr (detail::real<Gap>) {
-      return gap <= real_;
+      return real_;
     } else if constexpr (sizeof(Gap) <= 8) {
-      return (gap <= whole_) & (real_ >= 0);
+      return static_cast<Gap>(detail::lesser<std::uint64_t>(whole_, ~Gap{0}));
     } else {
-      return real_ < 0x1p64 ? gap <= whole_ && real_ >= 0
-                            : gap <= static_cast<Gap>(detail::lesser(real_, 0x1p66));
+      return real_ < 0x1p64 ? whole_ : static_cast<Gap>(detail::lesser(real_, 0x1p66));
     }
   }
 

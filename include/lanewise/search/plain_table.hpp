@@ -1,5 +1,8 @@
 // What every kind of table answers, and the kind that has no index.
 //
+// A search counts the keys whose tie word (key_order.hpp) is below a word, its bound. That count is
+// the bound's rank.
+//
 // A table has `size()`, `offset()` (where it starts among all tables' keys) and `key_at(i)`, which in
 // an index is the key's tie word already. `find(table_of, bounds, wanted, found)` searches a batch in
 // lockstep, so that its reads overlap: for each j it finds the rank of `bounds[j]` in `table_of(j)`.
@@ -108,11 +111,12 @@ struct plain_table {
   [[nodiscard]] LANEWISE_INLINE size_t offset() const { return place.begin; }
   [[nodiscard]] LANEWISE_INLINE auto key_at(size_t i) const { return widen(keys[i]); }
 
-  // Starts fetching the key `part` of `parts` of the way through the table.
-  LANEWISE_INLINE void prefetch([[maybe_unused]] unsigned part, [[maybe_unused]] unsigned parts) const {
+  // The 32 lanes of a warp start fetching keys from all over the table.
+  LANEWISE_INLINE void prefetch([[maybe_unused]] unsigned lane) const {
 #ifdef __CUDA_ARCH__
     if constexpr (is_dense<Keys>) {
-      if (size() != 0) asm volatile("prefetch.global.L1 [%0];" ::"l"(__cvta_generic_to_global(keys.items + size() * part / parts)));
+      const unsigned i = multiply_high(static_cast<unsigned>(size()), lane << 27);
+      if (size() != 0) asm volatile("prefetch.global.L1 [%0];" ::"l"(__cvta_generic_to_global(keys.items + i)));
     }
 #endif
   }
@@ -150,7 +154,10 @@ struct plain_tables {
   [[nodiscard]] size_t key_count() const { return keys.size(); }
 
   LANEWISE_INLINE plain_table<Keys> operator[](size_t id) const {
-    const extent place = id < layout.count() ? layout[id] : extent{0, 0};
+    return table_in(id < layout.count() ? layout[id] : extent{0, 0});
+  }
+
+  [[nodiscard]] LANEWISE_INLINE plain_table<Keys> table_in(extent place) const {
     return {advanced(keys, place.begin), place, layout.longest() < 0xffffffffU};
   }
 

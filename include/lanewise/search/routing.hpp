@@ -44,8 +44,8 @@ struct routed_queries {
   [[nodiscard]] LANEWISE_INLINE size_t size() const { return values.size(); }
 
   // Reads a batch; see `answer_batch`. The queries that are not real are 0.
-  template <unsigned Stride, int Count>
-  LANEWISE_INLINE void load(size_t first, unsigned remaining, query_type (&batch)[Count]) const {
+  template <int Stride, int Count>
+  LANEWISE_INLINE void load(size_t first, int remaining, query_type (&batch)[Count]) const {
     const auto from = advanced(values, first);
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
@@ -59,13 +59,18 @@ template <class Router, class Tables, size_t... J>
 LANEWISE_INLINE auto tables_of(const Tables& tables, const size_t* ids, std::index_sequence<J...> /*each*/) {
   constexpr bool same_size = std::is_same_v<Router, to_table_by_segment<row_layout>> &&
                              std::is_same_v<decltype(tables.layout), row_layout>;
-  return table_list<decltype(tables[0]), sizeof...(J), same_size>{{tables[ids[J]]...}};
+  using list = table_list<decltype(tables[0]), sizeof...(J), same_size>;
+  if constexpr (same_size) {
+    return list{{tables.table_in(tables.layout[ids[J]])...}};
+  } else {
+    return list{{tables[ids[J]]...}};
+  }
 }
 
 // Loads, routes and answers a batch. Returns the guess for the next.
-template <unsigned Stride, int Count, class Tables, class Queries, class Job>
+template <int Stride, int Count, class Tables, class Queries, class Job>
 LANEWISE_INLINE size_t answer_routed(const Tables& tables, const Queries& queries, const Job& job,
-                                     size_t first, unsigned remaining, size_t guess) {
+                                     size_t first, int remaining, size_t guess) {
   typename Queries::query_type batch[Count];
   queries.template load<Stride>(first, remaining, batch);
   if constexpr (Queries::many_tables) {
@@ -77,11 +82,11 @@ LANEWISE_INLINE size_t answer_routed(const Tables& tables, const Queries& querie
       ids[j] = guess;
     }
     const auto chosen = tables_of<decltype(queries.router)>(tables, ids, std::make_index_sequence<Count>{});
-    if constexpr (Stride > 1 && requires { queries.router.layout, chosen(0).prefetch(0, 1); }) {
+    if constexpr (Stride > 1 && requires { queries.router.layout, chosen(0).prefetch(0); }) {
       // Neighbouring lanes share a table that no one has read yet. Fetching all of it at once
       // spares each step of the search its own wait for memory.
       LANEWISE_UNROLL
-      for (int j = 0; j < Count; ++j) chosen(j).prefetch(first % Stride, Stride);
+      for (int j = 0; j < Count; ++j) chosen(j).prefetch(first % Stride);
     }
     answer_batch<Stride>(job, chosen, batch, first, remaining);
   } else {

@@ -25,12 +25,13 @@ class sorted_index {
   template <detail::executor Executor, class Table>
   sorted_index(const Executor& on, const Table& table) {
     constexpr const char* call = "sorted_index";
-    const auto given = detail::as_tables<Executor>(call, table);
+    auto given = detail::as_tables<Executor>(call, table);
     static_assert(std::is_same_v<typename decltype(given)::key_type, Key>,
                   "lanewise::sorted_index: the table's keys are not of the index's type");
     detail::argument_checks(on, call).input("table", given.tables);
     detail::check_offsets(on, call, "the table", given.tables.layout, false);
     detail::check_sorted(on, call, given.tables);
+    detail::tighten_size_bound(on, given.tables.layout);
 
     const detail::index_plan plan(given.tables);
     bytes_ = plan.bytes();

@@ -25,7 +25,7 @@ __host__ __device__ size_t staged_size(size_t keys, staging depth) {
   const size_t cells = where.knot_tree_at() - where.cells_at;
   const size_t model = greater(cells, where.directory_at() - where.knot_tree_at());
   const size_t ranks = round_up((where.buckets() + 1) * sizeof(std::uint16_t), staging_alignment);
-  if (depth == staging::keys) return round_up(keys * sizeof(Word), staging_alignment) + ranks + cells;
+  if (depth == staging::keys) return round_up((keys + near_table<Word>::padding) * sizeof(Word), staging_alignment) + ranks + cells;
   return depth == staging::directory ? ranks + model : model;
 }
 
@@ -53,22 +53,25 @@ class stager {
     } else {
       // Every pointer leads to shared memory in either case, which lets the compiler see so.
       const bool as_tree = !has_model(table.count) || table.by_knots() || staged_size<Word>(table.count, Depth) > bytes_;
-      near_table<Word> staged{table.as_compact(), tree_of(table, as_tree), as_tree};
-      staged.sorted.words = copy(table.words, as_tree ? 0 : table.count);
-      staged.sorted.ranks = copy(staged.sorted.ranks, as_tree ? 0 : table.layout().buckets() + 1);
-      staged.sorted.model.cells = copy(staged.sorted.model.cells, as_tree ? 0 : table.layout().cells());
-      return staged;
+      const size_t buckets = as_tree ? 0 : table.layout().buckets();
+      auto sorted = as_tree ? compact_table<Word>{table, {}, nullptr} : table.as_compact();
+      const auto tree = tree_of(table, as_tree);
+      sorted.words = copy(table.words, as_tree ? 0 : table.count, as_tree ? 0 : near_table<Word>::padding);
+      sorted.ranks = copy(sorted.ranks, as_tree ? 0 : buckets + 1);
+      sorted.model.cells = copy(sorted.model.cells, as_tree ? 0 : table.layout().cells());
+      return near_table<Word>{sorted, probes_for(sorted, buckets), tree, as_tree};
     }
   }
 
   template <staging Depth, class Keys, class Word = typename plain_table<Keys>::word>
   __device__ near_table<Word> stage(const plain_table<Keys>& table) {
-    return {{{nullptr, table.offset(), table.size()}, {}, nullptr}, tree_of(table, true), true};
+    return {{{nullptr, table.offset(), table.size()}, {}, nullptr}, 0, tree_of(table, true), true};
   }
 
  private:
+  // `padding` more items follow the copy, with all their bits set.
   template <class T>
-  __device__ const T* copy(const T* from, size_t count) {
+  __device__ const T* copy(const T* from, size_t count, unsigned padding = 0) {
     const auto bytes = static_cast<unsigned>(count * sizeof(T));
     const bool aligned = reinterpret_cast<std::uintptr_t>(from) % sizeof(uint4) == 0;
     const unsigned packs = aligned ? bytes / sizeof(uint4) : 0;
@@ -79,7 +82,9 @@ class stager {
     }
 #pragma unroll 1
     for (unsigned i = packs * sizeof(uint4) / sizeof(T) + thread_; i < count; i += threads_) to[i] = from[i];
-    next_ += round_up(bytes, staging_alignment);
+    #pragma unroll 1
+    for (unsigned i = thread_; i < padding * sizeof(T); i += threads_) next_[bytes + i] = static_cast<char>(0xff);
+    next_ += round_up(bytes + padding * sizeof(T), staging_alignment);
     return to;
   }
 
@@ -94,6 +99,24 @@ class stager {
     model.pieces = reinterpret_cast<const knot_piece<Word>*>(model.knot_tree + where.pieces());
   }
 
+  // The fewest probes whose window holds nearly every bucket that any window could.
+  template <class Word>
+  __device__ int probes_for(const compact_table<Word>& table, size_t buckets) const {
+    using near = near_table<Word>;
+    __syncthreads();
+    unsigned widest = 0;
+#pragma unroll 4
+    for (unsigned i = thread_; i < buckets; i += threads_) {
+      const unsigned keys = table.ranks[i + 1] - table.ranks[i];
+      if (keys < near::padding) widest = greater(widest, keys);
+    }
+    const auto tolerated = static_cast<int>(lesser(table.size() / 512, threads_ / 4));
+    int probes = near::fewest_probes;
+    while (__syncthreads_count(widest >> probes != 0) > tolerated) ++probes;
+    return probes;
+  }
+
+  // Claims no memory: a tree that is filled is all that is staged.
   template <class Table, class Word = typename Table::word>
   __device__ word_tree<Word> tree_of(const Table& table, bool fill) const {
     Word* nodes = reinterpret_cast<Word*>(next_);

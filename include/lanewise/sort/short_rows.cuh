@@ -7,78 +7,104 @@
 
 namespace lanewise::detail {
 
-#ifndef LW_SORT_BLOCKS
-#define LW_SORT_BLOCKS 9
-#endif
-// How rows fill the slots of a warp. Each row takes `width` slots, its length rounded up to a power
-// of two.
-struct warp_tiling {
+// How rows fill the slots of a warp, and where those lie in its tile of shared memory. Each row
+// takes `width` slots, its length rounded up to a power of two.
+class warp_tiling {
+ public:
   static constexpr int slots_per_lane = 16;  // enough loads in flight to fill the memory bus
   static constexpr unsigned slots = warp_size * slots_per_lane;
   static constexpr unsigned warps_per_block = 4;
+  static constexpr unsigned threads = warps_per_block * warp_size;
+  static constexpr unsigned tile_words = skewed(slots);
 
-  unsigned length;
-  int width_bits;
-
-  explicit warp_tiling(size_t row_length)
-      : length(static_cast<unsigned>(row_length)), width_bits(bit_width(row_length - 1)) {}
-
-  [[nodiscard]] __host__ __device__ unsigned width() const { return 1U << width_bits; }
-  [[nodiscard]] __host__ __device__ unsigned items() const {
-    return (slots >> width_bits) * length;
+  explicit warp_tiling(size_t length)
+      : length_(static_cast<unsigned>(length)),
+        width_bits_(bit_width(length - 1)),
+        interleaved_(length != width() && length < slots_per_lane) {
+    for (unsigned i = 0; i < slots_per_lane; ++i) {
+      const unsigned column = i & (width() - 1);
+      step_[i] = column < length_ ? static_cast<int>((i >> width_bits_) * warp_size * length_ + column) : -1;
+    }
   }
 
-  // Where the word in a lane's i-th slot lies in shared memory. Slots that only pad their row all
-  // lead to `spare`.
-  [[nodiscard]] __device__ unsigned place_of(int i, unsigned spare) const {
-    const unsigned slot = lane_index() * slots_per_lane + i;
-    const unsigned column = slot & (width() - 1);
-    return column < length ? skewed((slot >> width_bits) * length + column) : spare;
+  [[nodiscard]] __host__ __device__ unsigned width() const { return 1U << width_bits_; }
+  [[nodiscard]] __host__ __device__ unsigned items() const { return (slots >> width_bits_) * length_; }
+
+  // The distance in the tile from one run of 32 items to the next.
+  [[nodiscard]] __device__ unsigned pitch() const { return interleaved_ ? warp_size : skewed(warp_size); }
+
+  // Calls `use(i, place)` for each of this lane's slots that is not padding. The kernel is bound by
+  // its instructions, so the two commonest layouts take none to find a place.
+  template <class Use>
+  __device__ __forceinline__ void for_each_slot(const Use& use) const {
+    const unsigned first_slot = lane_index() * slots_per_lane;
+    if (length_ == width()) {
+#pragma unroll
+      for (int i = 0; i < slots_per_lane; ++i) use(i, skewed(first_slot) + i);
+    } else if (interleaved_) {
+#pragma unroll
+      for (int i = 0; i < slots_per_lane; ++i) {
+        if (step_[i] >= 0) use(i, lane_index() * length_ + step_[i]);
+      }
+    } else {
+      const unsigned column = first_slot & (width() - 1);
+      const unsigned first_item = (first_slot >> width_bits_) * length_ + column;
+#pragma unroll
+      for (int i = 0; i < slots_per_lane; ++i) {
+        if (column + i < length_) use(i, skewed(first_item + i));
+      }
+    }
   }
+
+ private:
+  unsigned length_;
+  int width_bits_;
+  // Whether lanes take whole rows in turn. A length that is no power of two then spreads them over
+  // the banks, without any skew.
+  bool interleaved_;
+  int step_[slots_per_lane];  // from an interleaved lane's first item to that of each slot
 };
 
 template <class Keys, class Output, class Key = typename Keys::value_type>
-__global__ __launch_bounds__(warp_tiling::warps_per_block* warp_size, LW_SORT_BLOCKS * 4 / sizeof(word_t<Key>)) void sort_short_rows(
-    Keys keys, warp_tiling tiling, sort_order<Key> order, Output out) {
+__global__ __launch_bounds__(warp_tiling::threads) void sort_short_rows(Keys keys, warp_tiling tiling, sort_order<Key> order, Output out) {
   using word = word_t<Key>;
   constexpr int per_lane = warp_tiling::slots_per_lane;
-  constexpr unsigned spare = skewed(warp_tiling::slots);
-  __shared__ word tiles[warp_tiling::warps_per_block][spare + 1];
+  __shared__ word tiles[warp_tiling::warps_per_block][warp_tiling::tile_words];
   word* tile = tiles[warp_index()];
-  const unsigned lane = lane_index();
-  if (lane == 0) tile[spare] = ~word{0};  // padding sorts last, and a key that equals it is as good
+  word* striped = tile + lane_index();
 
   const size_t warps = size_t{gridDim.x} * warp_tiling::warps_per_block;
   const size_t warp = size_t{blockIdx.x} * warp_tiling::warps_per_block + warp_index();
+#pragma unroll 1
   for (size_t first = warp * tiling.items(); first < keys.size(); first += warps * tiling.items()) {
-    const auto remaining = static_cast<int>(lesser(keys.size() - first, tiling.items()) - lane);
+    const auto count = static_cast<unsigned>(lesser(keys.size() - first, tiling.items()));
+    const unsigned remaining = count - lesser(count, lane_index());
 
     // Load in memory order, and pass through shared memory so that a lane holds neighbours.
-    const auto from = advanced(keys, first + lane);
-    word words[per_lane];
+    const auto from = advanced(keys, first + lane_index());
+    bits_t<Key> loaded[per_lane];
 #pragma unroll
     for (int i = 0; i < per_lane; ++i) {
-      words[i] = static_cast<int>(i * warp_size) < remaining ? bit_cast<bits_t<Key>>(from[i * warp_size]) : 0;
+      loaded[i] = i * warp_size < remaining ? detail::bit_cast<bits_t<Key>>(from[i * warp_size]) : 0;
     }
 #pragma unroll
-    for (int i = 0; i < per_lane; ++i) tile[skewed(i * warp_size) + lane] = order.encode(bit_cast<Key>(static_cast<bits_t<Key>>(words[i])));
+    for (int i = 0; i < per_lane; ++i) striped[i * tiling.pitch()] = order.encode(bit_cast<Key>(loaded[i]));
     __syncwarp();
+    word words[per_lane];
 #pragma unroll
-    for (int i = 0; i < per_lane; ++i) words[i] = tile[tiling.place_of(i, spare)];
+    for (word& padding : words) padding = ~word{0};  // sorts last, and a key that equals it is as good
+    tiling.for_each_slot([&](int i, unsigned place) { words[i] = tile[place]; });
 
     sort_runs_in_warp(words, tiling.width());
 
     // And back the same way.
-    const auto to = advanced(out, first + lane);
-#pragma unroll
-    for (int i = 0; i < per_lane; ++i) {
-      if (const unsigned place = tiling.place_of(i, spare); place != spare) tile[place] = words[i];
-    }
+    tiling.for_each_slot([&](int i, unsigned place) { tile[place] = words[i]; });
     __syncwarp();
+    const auto to = advanced(out, first + lane_index());
 #pragma unroll
     for (int i = 0; i < per_lane; ++i) {
-      const auto sorted = static_cast<bits_t<Key>>(tile[skewed(i * warp_size) + lane]);
-      if (static_cast<int>(i * warp_size) < remaining) store(to, i * warp_size, order.decode(sorted));
+      const Key sorted = order.decode(static_cast<bits_t<Key>>(striped[i * tiling.pitch()]));
+      if (i * warp_size < remaining) store(to, i * warp_size, sorted);
     }
   }
 }

@@ -10,7 +10,7 @@ namespace lanewise::detail {
 template <class Word>
 class word_rows {
  public:
-  word_rows(size_t rows, size_t length) : rows(rows), length(length) {}
+  word_rows(size_t row_count, size_t row_length) : rows(row_count), length(row_length) {}
 
   virtual void read(size_t first, size_t count, Word* words) const = 0;
   virtual void write(size_t first, size_t count, const Word* words) const = 0;

@@ -44,6 +44,9 @@ struct compact_table : bare_table<Word> {
   bucket_model<Word, std::uint16_t> model;
   const std::uint16_t* ranks;  // of each bucket's first key
 
+  // Narrow, so that positions in it are too.
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t size() const { return static_cast<std::uint32_t>(this->count); }
+
   // All of a batch must be in one table, here and in the forms below.
   template <int Count, class TableOf>
   LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
@@ -55,12 +58,6 @@ struct compact_table : bare_table<Word> {
     table.search_buckets(bounds, buckets, rank);
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) found[j] = bracket_at(table, rank[j], wanted);
-  }
-
-  // Where the `length` words that hold a bucket's first keys start, inside the table.
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t window_start(std::uint32_t bucket,
-                                                           std::uint32_t length) const {
-    return lesser<std::uint32_t>(ranks[bucket], static_cast<std::uint32_t>(this->count) - length);
   }
 
   // The rank of `bound`, which is in `bucket` and known to be at least `low`.
@@ -149,6 +146,8 @@ struct sector_table : vast_table<Word> {
   bucket_model<Word, std::uint32_t> model;
   const sector<Word>* sectors;
 
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t size() const { return static_cast<std::uint32_t>(this->count); }
+
   template <int Count, class TableOf>
   LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
                                    sides wanted, bracket<Word> (&found)[Count]) {
@@ -176,16 +175,16 @@ struct sector_table : vast_table<Word> {
   // The rank of `bound`, which is in `bucket` and known to be at least `low`.
   [[nodiscard]] LANEWISE_INLINE std::uint32_t search_crowded(std::uint32_t bucket,
                                                              std::uint32_t low, Word bound) const {
-    const auto high = static_cast<std::uint32_t>(sectors[bucket + 1].rank);
+    const auto high = static_cast<std::uint32_t>(sectors[bucket + 1].rank) + sector<Word>::keys_before;
     return this->passes_long_run(low, high, bound) ? high : this->descend(low, high, bound);
   }
 
  private:
-  // The keys round the rank come with the sector, but for the one before its first.
+  // The keys round the rank come with the sector, unless the one before lies before it.
   [[nodiscard]] LANEWISE_INLINE bracket<Word> search_sector(const sector<Word>& read, Word bound,
                                                             sides wanted) const {
     auto rank = static_cast<std::uint32_t>(read.rank);
-    const bool reads_before = wanted.before && rank > 0 && !(read.keys[0] < bound);
+    const bool reads_before = sector<Word>::keys_before == 0 && wanted.before && rank > 0 && !(read.keys[0] < bound);
     Word before = reads_before ? this->words[rank - 1] : 0;
     Word after = read.keys[0];
     LANEWISE_UNROLL
