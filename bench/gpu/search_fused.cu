@@ -42,11 +42,12 @@ struct by_hand {
 
 struct next_key_within : by_hand<int> {
   unsigned tolerance;
+  const int* values;
 
   __device__ int operator()(size_t i) const {
     const int query = queries[i];
     const int at = lower(query);
-    return at < size && static_cast<unsigned>(keys[at]) - query <= tolerance ? keys[at] : 0;
+    return at < size && static_cast<unsigned>(keys[at]) - query <= tolerance ? values[at] : 0;
   }
 };
 
@@ -81,20 +82,27 @@ result measure_interpolation(const std::string& name, const device_array<T>& key
       1e-5);
 }
 
+// The next key within a tolerance, from a plain table; or, from an index, a value that goes with it.
+void next_key(session& bench, int size, bool own_keys) {
+  const auto name = label("asof: forward, tolerance, ", own_keys ? "the key, one-shot, " : "its value, ", size, " int32");
+  if (!bench.wants(name)) return;
+  const sorted_keys<int> keys(size, spread::uniform, bench.seed);
+  const device_array<int> others(size, spread::uniform, bench.seed + 2);
+  const device_array<int>& values = own_keys ? keys : others;
+  const device_array<int> queries(usual_queries, spread::uniform, bench.seed + 1);
+  const lw::sorted_index index(on, keys);
+  const unsigned tolerance = 0xffffffffU / size * 2;  // six queries in seven match
+  const auto search = [&](const auto& table, auto& out) {
+    lw::asof(on, table, queries, lw::lookup(values, out, 0), {.direction = lw::direction::forward, .tolerance = tolerance});
+  };
+  bench.record(measure<int>(name, usual_queries, [&](auto& out) { own_keys ? search(keys, out) : search(index, out); },
+      next_key_within{{keys.data(), size, queries.data()}, tolerance, values.data()}));
+}
+
 LANEWISE_BENCHMARK(search_fused) {
   for (const int size : {1'100, 30'500, 35'000, 1'100'000, 17'000'000}) {
-    if (const auto name = label("asof: forward, tolerance, lookup, ", size, " int32");
-        bench.wants(name)) {
-      const sorted_keys<int> keys(size, spread::uniform, bench.seed);
-      const device_array<int> queries(usual_queries, spread::uniform, bench.seed + 1);
-      const lw::sorted_index index(on, keys);
-      const unsigned tolerance = 0xffffffffU / size * 2;  // six queries in seven match
-      const lw::asof_options options{.direction = lw::direction::forward, .tolerance = tolerance};
-      bench.record(measure<int>(
-          name, usual_queries,
-          [&](auto& out) { lw::asof(on, index, queries, lw::lookup(keys, out, 0), options); },
-          next_key_within{{keys.data(), size, queries.data()}, tolerance}));
-    }
+    next_key(bench, size, true);
+    next_key(bench, size, false);
     const sorted_keys<float> keys(size, spread::uniform, bench.seed);
     const device_array<float> queries(usual_queries, spread::uniform, bench.seed + 1);
     if (const auto name = label("asof: nearest, ", size, " float32"); bench.wants(name)) {

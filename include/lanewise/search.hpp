@@ -25,6 +25,7 @@ class search_call {
  public:
   using key = wide_t<typename table_type::key_type>;
   using query = typename queries_type::query_type;
+  static constexpr bool many_tables = queries_type::many_tables;
 
   search_call(const Executor& on, const char* call, const Table& table, const Queries& queries)
       : check(on, call),
@@ -32,7 +33,7 @@ class search_call {
         table_(as_tables<Executor>(call, table)),
         queries_(as_queries<Executor>(check, queries, table_.tables.layout.count())) {
     check.input("table", table_.tables);
-    if (table_.divided && !queries_type::many_tables) {
+    if (table_.divided && !many_tables) {
       refuse(call, "queries is a plain array, expected lw::by_id or lw::by_segment for lw::tables");
     }
   }
@@ -59,7 +60,12 @@ class search_call {
                tables().key_count(), ", one for each key");
       }
     }
-    run(position_job<Lookup, Output, queries_type::many_tables>{lookup, out, global});
+    using job = position_job<key, Lookup, Output, many_tables>;
+    bool finds_keys = false;
+    if constexpr (job::can_find_keys && requires { out.values.items == tables().keys.items; }) {
+      finds_keys = out.values.items == tables().keys.items && out.values.size() == tables().key_count();
+    }
+    run(job{lookup, out, global, finds_keys});
   }
 
   argument_checks check;
@@ -126,7 +132,9 @@ void interpolate(const Executor& on, const Table& table, const Values& values,
 
   detail::search_call call(on, name, table, queries);
   const std::size_t keys = call.tables().key_count();
-  if (options.columns == 0) detail::refuse(name, "columns is 0, expected 1 or more");
+  if (options.columns == 0 || options.columns >> 31 != 0) {
+ detail::refuse(name, "columns is ", static_cast<std::int64_t>(options.columns), ", expected 1 to 2^31 - 1");
+ }
   if (keys == 0 && call.queries().size() != 0) {
     detail::refuse(name, "table has 0 keys, expected 1 or more");
   }
@@ -139,7 +147,7 @@ void interpolate(const Executor& on, const Table& table, const Values& values,
   using query = typename decltype(call)::query;
   using real = detail::arithmetic_t<key, query,
                                     typename value_array::value_type, stored>;
-  call.run(detail::interpolation_job<key, query, real, value_array, decltype(output)>(knot_values, output,
+  call.run(detail::interpolation_job<key, query, real, value_array, decltype(output), decltype(call)::many_tables>(knot_values, output,
                                                                                options));
 }
 

@@ -84,6 +84,29 @@ void expect_as_oracle(shape kind, std::size_t size) {
   });
 }
 
+// The search answers these from the words that it holds, which do not tell the two zeros apart.
+TEST_P(Asof, ALookupOfThePlainTableItselfKeepsItsBits) {
+  for (const std::size_t size : {90, 3'000, 66'000}) {
+    const auto keys = table_of<float>(shape::any_bits, size, size);
+    const auto queries = queries_for(keys, size * 2 / 3, size);
+    const auto table = input(keys);
+    const auto asked = input(queries);
+    const auto expect_keys = [&](const auto& search, const auto& position_of) {
+      EXPECT_TRUE(same(written<float>(asked.size(), [&](auto on, auto& out) { search(on, lw::lookup(table, out, 7)); }),
+                       for_queries<float>(queries, [&](float query) {
+                         const auto at = static_cast<std::size_t>(position_of(query));
+                         return at < size ? keys[at] : 7;
+                       })));
+    };
+    for (const asof_rule& rule : asof_rules({INFINITY})) {
+      expect_keys([&](auto on, auto out) { lw::asof(on, table, asked, out, rule.options()); },
+                  [&](float query) { return expected_asof<float>(keys, query, rule); });
+    }
+    expect_keys([&](auto on, auto out) { lw::lower_bound(on, table, asked, out); },
+                [&](float query) { return expected_bound<float>(keys, query, false); });
+  }
+}
+
 TEST_P(Asof, EveryRuleOnEveryShapeInEveryForm) {
   for (const shape kind : all_shapes) {
     for (const std::size_t size : {1, 50, 500, 60'000, 66'000}) {

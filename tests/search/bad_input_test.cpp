@@ -45,7 +45,7 @@ TEST_P(BadSearch, Interpolation) {
         [&](auto on) { lw::interpolate(on, table, table, three, out, {.columns = columns}); });
   };
   EXPECT_EQ(refused(none, 1), "lanewise::interpolate: table has 0 keys, expected 1 or more");
-  EXPECT_EQ(refused(three, 0), "lanewise::interpolate: columns is 0, expected 1 or more");
+  EXPECT_EQ(refused(three, 0), "lanewise::interpolate: columns is 0, expected 1 to 2^31 - 1");
   EXPECT_EQ(refused(three, 2), "lanewise::interpolate: values has 3 items, expected 6");
   EXPECT_TRUE(out.untouched());
 }

@@ -8,7 +8,7 @@ namespace {
 using DeviceSearch = in_plain_setting;
 using HugeSearch = in_plain_setting;
 
-constexpr std::size_t staging_bytes = 16 << 10;
+constexpr std::size_t staging_bytes = 40 << 10;
 
 // One block stages every table in turn, and searches each for all the queries.
 __global__ void search_each_staged(lw::index_view<float> view, const float* queries, int count,
@@ -26,13 +26,13 @@ __global__ void search_each_staged(lw::index_view<float> view, const float* quer
 
 TEST_F(DeviceSearch, StagedTablesAnswerAlikeWhetherOrNotTheyFit) {
   ASSERT_LE(lw::staged_bytes<float>(2'001), staging_bytes);
-  ASSERT_GT(lw::staged_bytes<float>(9'000), staging_bytes);
+  ASSERT_GT(lw::staged_bytes<float>(9'000), staging_bytes);  // but its keys alone fit
   const auto queries = queries_for(table_of<float>(shape::crowds, 2'001, 1), 1'000, 1);
   std::vector<float> keys;
   std::vector<int> offsets{0};
   std::vector<int> expected;
   for (const shape kind : all_shapes) {
-    for (const std::size_t size : {2'001, 0, 129, 77, 9'000, 70'000}) {
+    for (const std::size_t size : {2'001, 0, 129, 77, 3, 9'000, 11'000, 70'000}) {
       const auto table = table_of<float>(kind, size, 1);
       keys.insert(keys.end(), table.begin(), table.end());
       offsets.push_back(static_cast<int>(keys.size()));

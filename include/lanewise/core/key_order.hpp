@@ -95,6 +95,12 @@ LANEWISE_INLINE bool is_nan_word(word_t<Key> word) {
   }
 }
 
+// Whether just one bit pattern has this tie word.
+template <number Key>
+LANEWISE_INLINE bool has_one_key(word_t<Key> word) {
+  return integer<Key> || (word != tie_word(Key{}) && !is_nan_word<Key>(word));
+}
+
 template <number Key>
 LANEWISE_INLINE bool is_nan(const Key& key) {
   return is_nan_word<Key>(tie_word(key));

@@ -49,7 +49,12 @@ template <class Input, class Value = typename Input::value_type>
 LANEWISE_INLINE Value load_once(const Input& input, size_t i) {
 #ifdef __CUDA_ARCH__
   if constexpr (dense_words<Input>) {
+    #ifdef LW_NOALLOC
+    if constexpr (sizeof(Value)==4) { unsigned v; asm volatile("ld.global.L1::no_allocate.b32 %0,[%1];":"=r"(v):"l"(input.items+i)); return bit_cast<Value>(v);} else { size_t v; asm volatile("ld.global.L1::no_allocate.b64 %0,[%1];":"=l"(v):"l"(input.items+i)); return bit_cast<Value>(v);}
+#else
     return bit_cast<Value>(__ldcs(reinterpret_cast<const bits_t<Value>*>(input.items) + i));
+#endif
+
   } else
 #endif
     return input[i];

@@ -31,7 +31,7 @@ void launch(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
              "launching a kernel");
 }
 
-// Launches no more blocks than run at once, for a kernel whose blocks are costly to start. Returns
+// Launches at most a block for each multiprocessor, for a kernel whose blocks fill one. Returns
 // false, having launched nothing, if the device has too little shared memory.
 template <class... Parameters>
 bool launch_resident(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
@@ -42,11 +42,7 @@ bool launch_resident(const gpu& on, void (*kernel)(Parameters...), launch_shape 
   check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                   static_cast<int>(limit)),
              "allowing a kernel its shared memory");
-  int blocks = 0;
-  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, shape.threads,
-                                                           shape.shared_bytes),
-             "sizing a grid");
-  shape.tiles = lesser(shape.tiles, greater(blocks, 1) * multiprocessors());
+  shape.tiles = lesser(shape.tiles, multiprocessors());
   launch(on, kernel, shape, arguments...);
   return true;
 }

@@ -105,13 +105,16 @@ struct fit_models {
     const indexed_table<Word>& table = worker.table;
     const model_header<Word>& stored = worker.header();
     const model_header<Word> header{stored.low, stored.span, stored.shift, stored.multiplier, 0};
-    const auto before = [&](size_t cell_number) {
-      return [&, cell_number](size_t i) {
-        return cell_number > header.position_of(table.words[i]).cell;
-      };
-    };
-    const size_t begin = partition_point(size_t{0}, table.count, before(number));
-    const size_t end = greater(partition_point(size_t{0}, table.count, before(number + 1)), begin);
+    // The two searches run side by side, as each step waits for memory.
+    size_t edges[2] = {};
+    for (size_t candidates = table.count + 1; candidates > 1; candidates -= candidates / 2) {
+      for (size_t side = 0; side < 2; ++side) {
+        const Word probed = table.words[edges[side] + candidates / 2 - 1];
+        edges[side] += number + side > header.position_of(probed).cell ? candidates / 2 : 0;
+      }
+    }
+    const size_t begin = edges[0];
+    const size_t end = greater(edges[1], begin);
 
     const size_t buckets = table.layout().buckets();
     const size_t first = lesser(begin * buckets / table.count, buckets - 1);

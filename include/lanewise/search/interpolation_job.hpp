@@ -7,7 +7,10 @@
 
 namespace lanewise::detail {
 
-template <class Key, class Query, class Real, class Values, class Output>
+#ifndef LW_IB
+#define LW_IB 2
+#endif
+template <class Key, class Query, class Real, class Values, class Output, bool ManyTables>
 class interpolation_job : public interval_lookup<Key> {
   using word = word_t<Key>;
 
@@ -19,14 +22,15 @@ class interpolation_job : public interval_lookup<Key> {
   };
 
  public:
-  static constexpr unsigned staged_threads = LW_IT;
-  static constexpr int batch = sizeof(Real) == 4 ? LW_IB : LW_IB / 2;
+  // As in `position_job`. Doubles need the registers that a smaller block leaves each thread.
+  static constexpr unsigned staged_threads = sizeof(Real) == 4 ? 1024 : 512;
+  static constexpr int batch = sizeof(Real) == 4 ? LW_IB : 4;
 
   // Holds the first column's values as they were read. Not using them yet lets the reads of a batch
   // overlap.
   struct answer {
     source from;
-    size_t row;  // where the low knot's values start; meaningless for a constant
+    size_t row;  // where the low knot's values start
     interval<Key, Query> x;
     Real low;  // or the constant
     Real high;
@@ -35,7 +39,7 @@ class interpolation_job : public interval_lookup<Key> {
   interpolation_job(const Values& values, const Output& out, const interpolate_options& options)
       : values_(values),
         out_(out),
-        columns_(options.columns),
+        columns_(static_cast<std::uint32_t>(options.columns)),
         left_{options.left.has_value(), static_cast<Real>(options.left.value_or(0))},
         right_{options.right.has_value(), static_cast<Real>(options.right.value_or(0))},
         law_(options.law),
@@ -45,7 +49,7 @@ class interpolation_job : public interval_lookup<Key> {
   [[nodiscard]] LANEWISE_INLINE answer conclude(const Table& table, Query query, bracket<word> found) const {
     answer place{law_ == law::histogram ? source::one_knot : source::two_knots, 0, {}, 0, 0};
     if (found.rank == 0 || !this->has_knot_after(table, found)) place = outside(table, query, found);
-    place.row = (table.offset() + found.rank - 1) * columns_;
+    place.row = ((ManyTables ? table.offset() : 0) + (static_cast<decltype(table.size())>(found.rank) - 1)) * columns_;
     place.x = {key_of_tie_word<Key>(found.before), query, key_of_tie_word<Key>(found.after)};
     read(place, 0);
     return place;
@@ -55,7 +59,7 @@ class interpolation_job : public interval_lookup<Key> {
     const step<Real> along = place.x.template from_nearer_knot<Real>();
     if (columns_ == 1) return store(advanced(out_, first), j, value(place, along));
     LANEWISE_NO_UNROLL
-    for (size_t column = 0; column < columns_; ++column) {
+    for (std::uint32_t column = 0; column < columns_; ++column) {
       if (column != 0) read(place, column);
       store(out_, (first + j) * columns_ + column, value(place, along));
     }
@@ -67,7 +71,9 @@ class interpolation_job : public interval_lookup<Key> {
   LANEWISE_INLINE answer outside(const Table& table, Query query, bracket<word>& found) const {
     const auto from = [](source kind, Real constant) { return answer{kind, 0, {}, constant, 0}; };
     const bool below = found.rank == 0;
-    if (is_nan(query) || (below && !this->has_knot_after(table, found))) {
+    const bool has_no_knots = below && !this->has_knot_after(table, found);
+    if (below) found.rank = 1;
+    if (is_nan(query) || has_no_knots) {
       return from(source::constant, not_a_number<Real>());
     }
     const threshold<word> at_query = threshold_for<Key>(query, false);
@@ -83,14 +89,13 @@ class interpolation_job : public interval_lookup<Key> {
         return from(source::two_knots, 0);
       }
     }
-    if (below) found.rank = 1;
     return from(source::one_knot, 0);
   }
 
-  LANEWISE_INLINE void read(answer& place, size_t column) const {
-    const size_t at = place.row + column;
-    if (place.from != source::constant) place.low = static_cast<Real>(widen(values_[at]));
-    if (place.from == source::two_knots) place.high = static_cast<Real>(widen(values_[at + columns_]));
+  LANEWISE_INLINE void read(answer& place, std::uint32_t column) const {
+    const auto from = advanced(values_, place.row + column);
+    if (place.from != source::constant) place.low = static_cast<Real>(widen(from[0]));
+    if (place.from == source::two_knots) place.high = static_cast<Real>(widen(from[columns_]));
   }
 
   [[nodiscard]] LANEWISE_INLINE Real value(const answer& place, step<Real> along) const {
@@ -102,7 +107,7 @@ class interpolation_job : public interval_lookup<Key> {
 
   Values values_;
   Output out_;
-  size_t columns_;
+  std::uint32_t columns_;
   end_rule left_;
   end_rule right_;
   law law_;

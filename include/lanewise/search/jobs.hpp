@@ -9,30 +9,45 @@
 
 namespace lanewise::detail {
 
-#ifndef LW_PT
-#define LW_PT 1024
-#define LW_PB 4
-#define LW_IT 512
-#define LW_IB 8
-#endif
+template <class Output, class T>
+inline constexpr bool looks_up_array_of = false;
+template <class T, class Output>
+inline constexpr bool looks_up_array_of<lookup_output<dense_array<const T>, Output>, T> = true;
+
 // Writes the positions that `Lookup` finds, or the values at them.
-template <class Lookup, class Output, bool ManyTables>
+template <class Key, class Lookup, class Output, bool ManyTables>
 struct position_job : Lookup {
-  static constexpr unsigned staged_threads = LW_PT;
-  static constexpr int batch = LW_PB;
+  // The block that searches a staged table, and its threads' batch: as many as their registers hold.
+  static constexpr unsigned staged_threads = 1024;
+  static constexpr int batch = 4;
 
   Output out;
   bool global_positions;
+  // Whether `out` looks up the table's own keys. The search has those at hand, which spares each
+  // query a random read.
+  bool finds_keys;
+
+  static constexpr bool can_find_keys = looks_up_array_of<Output, Key>;
+
+  [[nodiscard]] LANEWISE_INLINE sides wanted() const {
+    return Lookup::wanted(can_find_keys && finds_keys);
+  }
 
   template <class Table, class Query, class Word>
-  [[nodiscard]] LANEWISE_INLINE auto conclude(const Table& table, Query query,
-                                              const bracket<Word>& found) const {
-    std::int64_t position = Lookup::conclude(table, query, found);
+  [[nodiscard]] LANEWISE_INLINE auto conclude(const Table& table, Query query, const bracket<Word>& found) const {
+    const match<Word> local = Lookup::conclude(table, query, found);
+    std::int64_t position = local.position;
     if constexpr (ManyTables) {
       if (is_lookup<Output> && static_cast<size_t>(position) >= table.size()) position = -1;
       if (is_lookup<Output> || global_positions) {
- position += position < 0 ? 0 : static_cast<std::int64_t>(table.offset());
- }
+        position += position < 0 ? 0 : static_cast<std::int64_t>(table.offset());
+      }
+    }
+    if constexpr (can_find_keys) {
+      if (finds_keys && has_one_key<Key>(local.word)) {
+        using value = typename Output::found_type;
+        return static_cast<size_t>(position) < out.values.size() ? static_cast<value>(key_of_tie_word<Key>(local.word)) : out.fill;
+      }
     }
     if constexpr (is_lookup<Output>) {
       return out.find(position);

@@ -42,6 +42,14 @@ LANEWISE_INLINE auto look_up(const Lookup& lookup, const Table& table, Query que
   return lookup.conclude(table, query, found[0]);
 }
 
+// What a bound or an as-of lookup concludes. `word` is the key's at `position`, if there is one and
+// the search brought back `wanted(true)`.
+template <class Word>
+struct match {
+  std::int64_t position;
+  Word word;
+};
+
 // The lower bound, or with `upper` the upper one.
 template <class Key>
 struct bound_lookup {
@@ -52,13 +60,13 @@ struct bound_lookup {
     return threshold_for<Key>(query, upper);
   }
 
-  [[nodiscard]] LANEWISE_INLINE static sides wanted() { return {}; }
+  [[nodiscard]] LANEWISE_INLINE static sides wanted(bool with_word = false) { return {.after = with_word}; }
 
   template <class Table, class Query>
-  [[nodiscard]] LANEWISE_INLINE static std::int64_t conclude(const Table& /*table*/,
+  [[nodiscard]] LANEWISE_INLINE static match<word_t<Key>> conclude(const Table& /*table*/,
                                                              Query /*query*/,
                                                              const bracket<word_t<Key>>& found) {
-    return static_cast<std::int64_t>(found.rank);
+    return {static_cast<std::int64_t>(found.rank), found.after};
   }
 };
 
@@ -81,16 +89,17 @@ class asof_lookup {
   }
 
   // The key after the rank may be a NaN, which must not match.
-  [[nodiscard]] LANEWISE_INLINE sides wanted() const {
-    return {backward_ && measures_, forward_ && (measures_ || real<Key>)};
+  [[nodiscard]] LANEWISE_INLINE sides wanted(bool with_word = false) const {
+    return {backward_ && (measures_ || with_word), forward_ && (measures_ || with_word || real<Key>)};
   }
 
-  // The match's position, or -1. Only the options are branched on: which side matches is a coin toss
+  // The position is -1 for no match. Only the options are branched on: which side matches is a coin toss
   // that a CPU would mispredict.
   template <class Table>
-  [[nodiscard]] LANEWISE_INLINE std::int64_t conclude(const Table& table, Query query, bracket<word> found) const {
+  [[nodiscard]] LANEWISE_INLINE match<word> conclude(const Table& table, Query query, bracket<word> found) const {
     using position = decltype(table.size());
-    position match = static_cast<position>(found.rank) - 1;
+    position best = static_cast<position>(found.rank) - 1;
+    word best_word = found.before;
     bool matches = false;
     gap least{};
     if (backward_) {
@@ -102,12 +111,13 @@ class asof_lookup {
       const auto ahead = static_cast<position>(found.rank);
       const gap other = measures_ ? gap_between(query, key_of_tie_word<Key>(found.after)) : 0;
       const bool is_nearer = (ahead < table.size()) & !is_nan_word<Key>(found.after) & (!matches | (other < least));
-      match = is_nearer ? ahead : match;
+      best = is_nearer ? ahead : best;
+      best_word = is_nearer ? found.after : best_word;
       least = is_nearer ? other : least;
       matches |= is_nearer;
     }
     matches &= (least <= tolerance_) & !is_nan(query);
-    return matches ? static_cast<std::int64_t>(match) : -1;
+    return {matches ? static_cast<std::int64_t>(best) : -1, best_word};
   }
 
  private:

@@ -122,7 +122,7 @@ class stager {
     Word* nodes = reinterpret_cast<Word*>(next_);
     const auto size = static_cast<unsigned>(table.size());
     const auto tree = word_tree<Word>::of(nodes, size);
-#pragma unroll 4
+#pragma unroll 8
     for (unsigned i = thread_; fill && i < size; i += threads_) nodes[tree.node_of(i)] = word_at(table, i);
     return tree;
   }

@@ -63,8 +63,7 @@ struct compact_table : bare_table<Word> {
   // The rank of `bound`, which is in `bucket` and known to be at least `low`.
   [[nodiscard]] LANEWISE_INLINE std::uint32_t search_crowded(std::uint32_t bucket,
                                                              std::uint32_t low, Word bound) const {
-    const std::uint32_t high = ranks[bucket + 1];
-    return this->passes_long_run(low, high, bound) ? high : this->rank_between(low, high, bound);
+    return search_rest(low, ranks[bucket + 1], bound);
   }
 
  private:
@@ -82,16 +81,14 @@ struct compact_table : bare_table<Word> {
       high[j] = ranks[buckets[j] + 1];
       open |= rank[j] < high[j];
     }
-    LANEWISE_NO_UNROLL
-    for (int step = 0; open; ++step) {
+    constexpr int usual_steps = 3;  // settle any bucket that is not crowded
+    LANEWISE_UNROLL
+    for (int step = 0; step < usual_steps; ++step) {
+      if (!open) return;
       Word seen[Count];
       LANEWISE_UNROLL
       for (int j = 0; j < Count; ++j) {
         probe[j] = (rank[j] + high[j]) / 2;
-        // Three steps settle any bucket that is not crowded. Try the ends of what is left next: if
-        // one repeated key crowds it, the rank is there.
-        if (step == 3) probe[j] = rank[j];
-        if (step == 4) probe[j] = greater(high[j], rank[j] + 1) - 1;
         seen[j] = rank[j] < high[j] ? this->words[probe[j]] : ~Word{0};
       }
       open = false;
@@ -105,6 +102,13 @@ struct compact_table : bare_table<Word> {
         open |= rank[j] < high[j];
       }
     }
+    if (!open) return;
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) rank[j] = search_rest(rank[j], high[j], bounds[j]);
+  }
+
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t search_rest(std::uint32_t low, std::uint32_t high, Word bound) const {
+    return this->passes_long_run(low, high, bound) ? high : this->rank_between(low, high, bound);
   }
 };
 
@@ -159,11 +163,14 @@ struct sector_table : vast_table<Word> {
     for (int j = 0; j < Count; ++j) read[j] = table.sectors[buckets[j]];
 
     bool crowded[Count];
+    bool any_crowded = false;
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      found[j] = table.search_sector(read[j], bounds[j], wanted);
       crowded[j] = read[j].keys[window - 1] < bounds[j];
+      any_crowded |= crowded[j];
+      found[j] = table.search_sector(read[j], bounds[j], wanted);
     }
+    if (!any_crowded) return;
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
       if (!crowded[j]) continue;
@@ -180,22 +187,27 @@ struct sector_table : vast_table<Word> {
   }
 
  private:
-  // The keys round the rank come with the sector, unless the one before lies before it.
-  [[nodiscard]] LANEWISE_INLINE bracket<Word> search_sector(const sector<Word>& read, Word bound,
+  // The keys round the rank come with the sector, unless the one before lies before it. Uses up `read`.
+  [[nodiscard]] LANEWISE_INLINE bracket<Word> search_sector(sector<Word>& read, Word bound,
                                                             sides wanted) const {
-    auto rank = static_cast<std::uint32_t>(read.rank);
-    const bool reads_before = sector<Word>::keys_before == 0 && wanted.before && rank > 0 && !(read.keys[0] < bound);
-    Word before = reads_before ? this->words[rank - 1] : 0;
-    Word after = read.keys[0];
+    const auto first = static_cast<std::uint32_t>(read.rank);
+    const bool reads_before = sector<Word>::keys_before == 0 && wanted.before && first > 0 && !(read.keys[0] < bound);
+    bracket<Word> found{first, reads_before ? this->words[first - 1] : 0, 0};
+
+    // A binary search in registers: each step moves the half that is left to the front.
+    std::uint32_t rank = first;
     LANEWISE_UNROLL
-    for (int k = 0; k < window; ++k) {
-      if (read.keys[k] < bound) {
-        ++rank;
-        before = read.keys[k];
-        after = read.keys[lesser(k + 1, window - 1)];
-      }
+    for (int half = (window + 1) / 2; half > 0; half /= 2) {
+      const Word middle = read.keys[half - 1];
+      const bool passes = middle < bound;
+      rank += passes ? half : 0;
+      found.before = passes ? middle : found.before;
+      found.after = passes ? found.after : middle;
+      LANEWISE_UNROLL
+      for (int k = 0; k < half - 1; ++k) read.keys[k] = passes ? read.keys[half + k] : read.keys[k];
     }
-    return {rank, before, after};
+    found.rank = rank;
+    return found;
   }
 };
 

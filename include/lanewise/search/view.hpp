@@ -21,13 +21,13 @@ struct table_view {
   /// The number of keys below `query`.
   template <detail::number Query>
   [[nodiscard]] LANEWISE_INLINE std::size_t lower_bound(Query query) const {
-    return detail::look_up(detail::bound_lookup<key>{false}, table, detail::widen(query));
+    return detail::look_up(detail::bound_lookup<key>{false}, table, detail::widen(query)).position;
   }
 
   /// The number of keys at or below `query`.
   template <detail::number Query>
   [[nodiscard]] LANEWISE_INLINE std::size_t upper_bound(Query query) const {
-    return detail::look_up(detail::bound_lookup<key>{true}, table, detail::widen(query));
+    return detail::look_up(detail::bound_lookup<key>{true}, table, detail::widen(query)).position;
   }
 
   /// The position of the key that matches `query`, or -1.
@@ -35,7 +35,7 @@ struct table_view {
   [[nodiscard]] LANEWISE_INLINE std::int64_t asof(Query query,
                                                   const asof_options& options = {}) const {
     const auto match =
-        detail::look_up(detail::asof_lookup<key, detail::wide_t<Query>>(options), table, detail::widen(query));
+        detail::look_up(detail::asof_lookup<key, detail::wide_t<Query>>(options), table, detail::widen(query)).position;
     return options.global_positions && match >= 0 ? match + static_cast<std::int64_t>(offset())
                                                   : match;
   }
