@@ -14,7 +14,8 @@ constexpr std::size_t nuclides = 355;
 constexpr std::size_t points = 11'303;
 constexpr std::size_t columns = 5;
 constexpr std::array nuclides_in_material{321, 5, 4, 4, 27, 21, 21, 21, 21, 21, 9, 9};
-constexpr std::array material_weights{.140, .052, .275, .134, .154, .064, .066, .055, .008, .015, .025, .013};
+constexpr std::array material_weights{.140, .052, .275, .134, .154, .064,
+                                      .066, .055, .008, .015, .025, .013};
 #ifdef __CUDACC__
 constexpr std::size_t lookups = 17'000'000;
 #else
@@ -108,15 +109,19 @@ void reactor() {
   const array<int> first_ingredient(made.first_ingredient);
   const array<double> values(random_items(nuclides * points * columns, unit));
   const array<double> energies(random_items(lookups, unit));
-  const array<int> in_material(random_items(lookups, std::discrete_distribution(material_weights.begin(), material_weights.end())));
+  const array<int> in_material(random_items(
+      lookups, std::discrete_distribution(material_weights.begin(), material_weights.end())));
 
   const auto with = [&]<class Grids>(Grids searched) {
-    const largest_cross_section<Grids> look_up{searched, span_of(values), span_of(ingredients), span_of(first_ingredient)};
-    return [&, look_up](array<int>& largest) { look_up_all(look_up, energies, in_material, largest); };
+    const largest_cross_section<Grids> look_up{searched, span_of(values), span_of(ingredients),
+                                               span_of(first_ingredient)};
+    return
+        [&, look_up](array<int>& largest) { look_up_all(look_up, energies, in_material, largest); };
   };
   std::printf("  %zu look-ups; the index takes %zu MB\n", lookups, grids.bytes() / 1'000'000);
   race<int> timed("The largest of five cross sections, for each", lookups);
-  timed.reference_on_executor("a binary search in each table", with(bisected_grids{span_of(grid_energies).data()}));
+  timed.reference_on_executor("a binary search in each table",
+                              with(bisected_grids{span_of(grid_energies).data()}));
   timed.enter("view[nuclide].locate", with(grids.view()));
 }
 

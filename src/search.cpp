@@ -37,7 +37,8 @@ HWY_INLINE const void* entry_of(const compact_table<Word>& table, std::uint32_t 
 
 template <class Word>
 HWY_INLINE size_t rank_in(const compact_table<Word>& table, std::uint32_t bucket, Word bound) {
-  const std::uint32_t start = lesser<std::uint32_t>(table.ranks[bucket], table.size() - compact_window);
+  const std::uint32_t start =
+      lesser<std::uint32_t>(table.ranks[bucket], table.size() - compact_window);
   const std::uint32_t below = count_below<compact_window, 0>(table.words + start, bound);
   return HWY_LIKELY(below < compact_window) ? start + below
                                             : table.search_crowded(bucket, start + below, bound);
@@ -102,16 +103,19 @@ HWY_INLINE void rank_in_one(const Table& table, const Word* bounds, size_t count
 
 // Searches the bare ones among `tables` in lockstep, and takes the others for empty.
 template <class Word>
-HWY_INLINE void rank_in_bare(const indexed_table<Word>* tables, const Word* bounds, size_t count, size_t* HWY_RESTRICT ranks) {
-  in_batches<model_batch>(bounds, count, [&](size_t first, const Word(&batch)[model_batch]) HWY_ATTR {
-    table_list<bare_table<Word>, model_batch> list{};
-    for (size_t j = 0; j < lesser<size_t>(model_batch, count - first); ++j) {
-      if (form_of(tables[first + j].count) == table_form::bare) list.tables[j] = tables[first + j];
-    }
-    bracket<Word> found[model_batch];
-    bare_table<Word>::find(list, batch, {}, found);
-    for (int j = 0; j < model_batch; ++j) ranks[first + j] = found[j].rank;
-  });
+HWY_INLINE void rank_in_bare(const indexed_table<Word>* tables, const Word* bounds, size_t count,
+                             size_t* HWY_RESTRICT ranks) {
+  in_batches<model_batch>(
+      bounds, count, [&](size_t first, const Word(&batch)[model_batch]) HWY_ATTR {
+        table_list<bare_table<Word>, model_batch> list{};
+        for (size_t j = 0; j < lesser<size_t>(model_batch, count - first); ++j) {
+          if (form_of(tables[first + j].count) == table_form::bare)
+            list.tables[j] = tables[first + j];
+        }
+        bracket<Word> found[model_batch];
+        bare_table<Word>::find(list, batch, {}, found);
+        for (int j = 0; j < model_batch; ++j) ranks[first + j] = found[j].rank;
+      });
 }
 
 // Every query may be in another table, and every step a cache miss.

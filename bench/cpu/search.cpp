@@ -4,14 +4,12 @@
 #include <algorithm>
 #include <span>
 
-
 #include "cpu/scaling.hpp"
 #include "harness/grids.hpp"
 #include "harness/inputs.hpp"
 
 namespace lanewise::bench {
 namespace {
-
 
 constexpr size_t usual_queries = 500'009;
 
@@ -159,10 +157,12 @@ LANEWISE_BENCHMARK(search_threads) {
   for (const size_t size : {35'000, 1'100'000}) {
     const auto name = label("search: ", size, " uniform float32, all threads");
     if (!bench.wants(name)) continue;
-    const lw::sorted_index index(all_threads, sorted_items<float>(size, spread::uniform, bench.seed));
+    const lw::sorted_index index(all_threads,
+                                 sorted_items<float>(size, spread::uniform, bench.seed));
     const auto queries = host_items<float>(30'000'001, spread::uniform, bench.seed + 1);
     std::vector<int> out(queries.size());
-    record_scaling(bench, name, out.size(), out, [&](cpu on) { lw::lower_bound(on, index, queries, out); });
+    record_scaling(bench, name, out.size(), out,
+                   [&](cpu on) { lw::lower_bound(on, index, queries, out); });
   }
 }
 

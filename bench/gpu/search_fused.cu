@@ -82,9 +82,11 @@ result measure_interpolation(const std::string& name, const device_array<T>& key
       1e-5);
 }
 
-// The next key within a tolerance, from a plain table; or, from an index, a value that goes with it.
+// The next key within a tolerance, from a plain table; or, from an index, a value that goes with
+// it.
 void next_key(session& bench, int size, bool own_keys) {
-  const auto name = label("asof: forward, tolerance, ", own_keys ? "the key, one-shot, " : "its value, ", size, " int32");
+  const auto name = label("asof: forward, tolerance, ",
+                          own_keys ? "the key, one-shot, " : "its value, ", size, " int32");
   if (!bench.wants(name)) return;
   const sorted_keys<int> keys(size, spread::uniform, bench.seed);
   const device_array<int> others(size, spread::uniform, bench.seed + 2);
@@ -93,9 +95,11 @@ void next_key(session& bench, int size, bool own_keys) {
   const lw::sorted_index index(on, keys);
   const unsigned tolerance = 0xffffffffU / size * 2;  // six queries in seven match
   const auto search = [&](const auto& table, auto& out) {
-    lw::asof(on, table, queries, lw::lookup(values, out, 0), {.direction = lw::direction::forward, .tolerance = tolerance});
+    lw::asof(on, table, queries, lw::lookup(values, out, 0),
+             {.direction = lw::direction::forward, .tolerance = tolerance});
   };
-  bench.record(measure<int>(name, usual_queries, [&](auto& out) { own_keys ? search(keys, out) : search(index, out); },
+  bench.record(measure<int>(
+      name, usual_queries, [&](auto& out) { own_keys ? search(keys, out) : search(index, out); },
       next_key_within{{keys.data(), size, queries.data()}, tolerance, values.data()}));
 }
 

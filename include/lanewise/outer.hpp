@@ -33,7 +33,8 @@ constexpr auto pair_result() {
 template <class Result, class A, class B, class Output>
 constexpr bool undoes_promotion() {
   constexpr size_t widest = greater(sizeof(typename A::value_type), sizeof(typename B::value_type));
-  return std::is_same_v<Result, int> && holds_indices<Output> && sizeof(stored_t<Output, int>) >= lesser(widest, sizeof(int));
+  return std::is_same_v<Result, int> && holds_indices<Output> &&
+         sizeof(stored_t<Output, int>) >= lesser(widest, sizeof(int));
 }
 
 }  // namespace detail
@@ -41,7 +42,8 @@ constexpr bool undoes_promotion() {
 /// Writes `f(a[i], b[j])` to `out[i * b.size() + j]`, for every i and j.
 ///
 /// The output's type must hold what `f` returns. The exception is `int`, which C++ makes of any
-/// arithmetic on narrower integers: it is converted, as by assignment, to an integer output that is as wide as the inputs or as an `int`.
+/// arithmetic on narrower integers: it is converted, as by assignment, to an integer output that is
+/// as wide as the inputs or as an `int`.
 template <detail::executor Executor, class A, class B, class F, class Output>
 void outer(const Executor& on, const A& a, const B& b, F f, Output&& out) {
   const auto left = detail::as_input<Executor>(a);
@@ -49,10 +51,11 @@ void outer(const Executor& on, const A& a, const B& b, F f, Output&& out) {
   const auto output = detail::as_output<Executor>(out);
   using result = typename decltype(detail::pair_result<F, decltype(left), decltype(right),
                                                        decltype(output)>())::type;
-  static_assert(detail::holds_values<decltype(output), result> ||
-                    detail::undoes_promotion<result, decltype(left), decltype(right), decltype(output)>(),
-                "lanewise::outer: the output's type cannot hold what the functor returns; cast "
-                "in the functor if that loss is meant");
+  static_assert(
+      detail::holds_values<decltype(output), result> ||
+          detail::undoes_promotion<result, decltype(left), decltype(right), decltype(output)>(),
+      "lanewise::outer: the output's type cannot hold what the functor returns; cast "
+      "in the functor if that loss is meant");
 
   detail::argument_checks check(on, "outer");
   const std::size_t pairs = detail::checked_product("outer", left.size(), right.size());

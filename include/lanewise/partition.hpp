@@ -14,7 +14,8 @@ namespace lanewise {
 /// Writes to `out` the items for which `predicate` holds, then the rest, both in input order, and
 /// to `count` how many it held for. `out` may be `items` itself or an array under its `map`.
 ///
-/// Items are trivially copyable; those of `lw::iota` are indices, and take any integer type that holds them. The predicate must be pure, and may be called twice for an item.
+/// Items are trivially copyable; those of `lw::iota` are indices, and take any integer type that
+/// holds them. The predicate must be pure, and may be called twice for an item.
 template <detail::executor Executor, class Items, class Predicate, class Output, class Count>
 void stable_partition(const Executor& on, const Items& items, Predicate predicate, Output&& out,
                       Count&& count) {
@@ -26,7 +27,8 @@ void stable_partition(const Executor& on, const Items& items, Predicate predicat
                 "lanewise::stable_partition: items must be trivially copyable");
   static_assert(detail::callable<Predicate, item>,
                 "lanewise::stable_partition: the predicate cannot be called with an item");
-  constexpr bool is_order = std::is_same_v<Items, detail::iota_input> && detail::holds_indices<decltype(output)>;
+  constexpr bool is_order =
+      std::is_same_v<Items, detail::iota_input> && detail::holds_indices<decltype(output)>;
   static_assert(is_order || detail::holds_values<decltype(output), item>,
                 "lanewise::stable_partition: the output's type cannot hold every item");
   static_assert(detail::holds_indices<decltype(selected)>,

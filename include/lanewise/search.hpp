@@ -63,7 +63,8 @@ class search_call {
     using job = position_job<key, Lookup, Output, many_tables>;
     bool finds_keys = false;
     if constexpr (job::can_find_keys && requires { out.values.items == tables().keys.items; }) {
-      finds_keys = out.values.items == tables().keys.items && out.values.size() == tables().key_count();
+      finds_keys =
+          out.values.items == tables().keys.items && out.values.size() == tables().key_count();
     }
     run(job{lookup, out, global, finds_keys});
   }
@@ -110,8 +111,7 @@ void asof(const Executor& on, const Table& table, const Queries& queries, Output
                 "lanewise::asof: no match is -1, so positions must be signed");
   detail::search_call call(on, "asof", table, queries);
   using lookup = detail::asof_lookup<typename decltype(call)::key, typename decltype(call)::query>;
-  call.find_positions(lookup(options), out,
-                      options.global_positions, false);
+  call.find_positions(lookup(options), out, options.global_positions, false);
 }
 
 /// Writes, for each query, `values` interpolated at it as by `numpy.interp`: exact at a key, where
@@ -133,8 +133,9 @@ void interpolate(const Executor& on, const Table& table, const Values& values,
   detail::search_call call(on, name, table, queries);
   const std::size_t keys = call.tables().key_count();
   if (options.columns == 0 || options.columns >> 31 != 0) {
- detail::refuse(name, "columns is ", static_cast<std::int64_t>(options.columns), ", expected 1 to 2^31 - 1");
- }
+    detail::refuse(name, "columns is ", static_cast<std::int64_t>(options.columns),
+                   ", expected 1 to 2^31 - 1");
+  }
   if (keys == 0 && call.queries().size() != 0) {
     detail::refuse(name, "table has 0 keys, expected 1 or more");
   }
@@ -145,10 +146,9 @@ void interpolate(const Executor& on, const Table& table, const Values& values,
   using key = typename decltype(call)::key;
   using value_array = std::remove_const_t<decltype(knot_values)>;
   using query = typename decltype(call)::query;
-  using real = detail::arithmetic_t<key, query,
-                                    typename value_array::value_type, stored>;
-  call.run(detail::interpolation_job<key, query, real, value_array, decltype(output), decltype(call)::many_tables>(knot_values, output,
-                                                                               options));
+  using real = detail::arithmetic_t<key, query, typename value_array::value_type, stored>;
+  call.run(detail::interpolation_job<key, query, real, value_array, decltype(output),
+                                     decltype(call)::many_tables>(knot_values, output, options));
 }
 
 }  // namespace lanewise

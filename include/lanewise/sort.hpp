@@ -23,8 +23,10 @@ struct sort_options {
 /// (after it, descending), and NaNs come last either way.
 template <detail::executor Executor, class Keys, class Segments, class Output>
   requires detail::is_segments<Segments>
-void sort(const Executor& on, const Keys& keys, const Segments& segments, Output&& out, sort_options options = {}) {
-  static_assert(std::is_same_v<Segments, detail::row_layout>, "lanewise::sort: segments must be lw::rows");
+void sort(const Executor& on, const Keys& keys, const Segments& segments, Output&& out,
+          sort_options options = {}) {
+  static_assert(std::is_same_v<Segments, detail::row_layout>,
+                "lanewise::sort: segments must be lw::rows");
   const auto input = detail::as_input<Executor>(keys);
   const auto output = detail::as_output<Executor>(out);
   using key = typename decltype(input)::value_type;

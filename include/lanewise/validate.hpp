@@ -19,7 +19,8 @@ void check_sorted_unless_indexed(const Executor& on, const Tables& tables) {
 /// Checks that `segments` lie in order inside an array of `items` items.
 template <detail::executor Executor, class Segments, detail::index_integer Size>
 void validate(const Executor& on, const Segments& segments, Size items) {
-  static_assert(detail::is_segments<Segments>, "lanewise::validate: segments must be lw::rows or lw::ragged");
+  static_assert(detail::is_segments<Segments>,
+                "lanewise::validate: segments must be lw::rows or lw::ragged");
   const std::size_t count =
       detail::checked_count("validate", "items", static_cast<std::size_t>(items));
   const auto layout = detail::as_layout<Executor>("validate", segments, "the array", count);

@@ -115,7 +115,8 @@ TEST_F(Refusals, ALookupThatWouldGoWrong) {
             "lanewise::outer: output overlaps lookup's values, expected separate memory");
   EXPECT_EQ(refusal_with(2, 256),
             "lanewise::lookup: fill is 256, which the output's type cannot hold");
-  EXPECT_EQ(refusal_with(2, -7), "lanewise::lookup: fill is -7, which the output's type cannot hold");
+  EXPECT_EQ(refusal_with(2, -7),
+            "lanewise::lookup: fill is -7, which the output's type cannot hold");
   EXPECT_EQ(refusal_with(3, 0), "lanewise::outer: output has 4 items, expected 9");
   EXPECT_EQ(refusal_with(std::size_t{1} << 32, 0),
             "lanewise::outer: 4294967296 x 4294967296 items are more than 2^62");

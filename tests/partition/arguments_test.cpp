@@ -117,8 +117,11 @@ TEST_P(PartitionArguments, IotaGivesAnOrderInTheOutputsType) {
   run([&](auto on) { lw::stable_partition(on, lw::iota(6), is_third{}, order, lw::discard); });
   EXPECT_TRUE(same(order.read(), {2, 5, 0, 1, 3, 4}));
   const auto narrow = output<std::uint8_t>(257);
-  EXPECT_EQ(refusal([&](auto on) { lw::stable_partition(on, lw::iota(257), is_third{}, narrow, lw::discard); }),
-            "lanewise::stable_partition: output has a type that holds up to 255, expected room for 256");
+  EXPECT_EQ(
+      refusal([&](auto on) {
+        lw::stable_partition(on, lw::iota(257), is_third{}, narrow, lw::discard);
+      }),
+      "lanewise::stable_partition: output has a type that holds up to 255, expected room for 256");
 }
 
 // Gives one answer until it has been called `patience` times, and then the other.

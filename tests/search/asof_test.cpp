@@ -92,11 +92,13 @@ TEST_P(Asof, ALookupOfThePlainTableItselfKeepsItsBits) {
     const auto table = input(keys);
     const auto asked = input(queries);
     const auto expect_keys = [&](const auto& search, const auto& position_of) {
-      EXPECT_TRUE(same(written<float>(asked.size(), [&](auto on, auto& out) { search(on, lw::lookup(table, out, 7)); }),
-                       for_queries<float>(queries, [&](float query) {
-                         const auto at = static_cast<std::size_t>(position_of(query));
-                         return at < size ? keys[at] : 7;
-                       })));
+      EXPECT_TRUE(
+          same(written<float>(asked.size(),
+                              [&](auto on, auto& out) { search(on, lw::lookup(table, out, 7)); }),
+               for_queries<float>(queries, [&](float query) {
+                 const auto at = static_cast<std::size_t>(position_of(query));
+                 return at < size ? keys[at] : 7;
+               })));
     };
     for (const asof_rule& rule : asof_rules({INFINITY})) {
       expect_keys([&](auto on, auto out) { lw::asof(on, table, asked, out, rule.options()); },

@@ -96,11 +96,15 @@ TEST_P(Tables, NoTablesOrOnlyEmptyOnes) {
 
 TEST_P(Tables, AnIndexKnowsThatItsRaggedTablesAreShort) {
   const many_tables data(std::vector<std::size_t>(100, 127), 1);
-  const lw::sorted_index index(current_executor(), lw::tables(input(data.keys), lw::ragged(input(data.offsets))));
+  const lw::sorted_index index(current_executor(),
+                               lw::tables(input(data.keys), lw::ragged(input(data.offsets))));
   EXPECT_LE(index.bytes(), 4 * data.keys.size() + 8 * index.table_count() + 64);
   const auto queries = input<float>({NAN});
   const auto ids = input<int>({99});
-  EXPECT_TRUE(same(written<std::int8_t>(1, [&](auto on, auto& out) { lw::upper_bound(on, index, lw::by_id(queries, ids), out); }), {127}));
+  EXPECT_TRUE(same(
+      written<std::int8_t>(
+          1, [&](auto on, auto& out) { lw::upper_bound(on, index, lw::by_id(queries, ids), out); }),
+      {127}));
 }
 
 using MillionTables = in_plain_setting;

@@ -34,7 +34,9 @@ struct dense_array {
 
   [[nodiscard]] LANEWISE_INLINE size_t size() const { return count; }
   LANEWISE_INLINE value_type operator[](size_t i) const { return items[i]; }
-  LANEWISE_INLINE void store(size_t i, const value_type& value) const { detail::assign(items[i], value); }
+  LANEWISE_INLINE void store(size_t i, const value_type& value) const {
+    detail::assign(items[i], value);
+  }
 
   void visit(auto& visitor) const {
     visitor.touch(footprint{items, sizeof(T), alignof(T), count, 1, count * sizeof(T)});
@@ -60,7 +62,9 @@ struct pitched_array {
 
   [[nodiscard]] LANEWISE_INLINE size_t size() const { return rows * length; }
   LANEWISE_INLINE value_type operator[](size_t i) const { return *address(i); }
-  LANEWISE_INLINE void store(size_t i, const value_type& value) const { detail::assign(*address(i), value); }
+  LANEWISE_INLINE void store(size_t i, const value_type& value) const {
+    detail::assign(*address(i), value);
+  }
 
   [[nodiscard]] LANEWISE_INLINE T* address(size_t i) const {
     using byte = std::conditional_t<writable, char, const char>;

@@ -73,7 +73,8 @@ class argument_checks {
       refuse(call_, current_.name, " is misaligned: expected an address that is a multiple of ",
              memory.alignment);
     }
-    if (const char* obstacle = obstacle_(executor_, memory.data)) refuse(call_, current_.name, obstacle);
+    if (const char* obstacle = obstacle_(executor_, memory.data))
+      refuse(call_, current_.name, obstacle);
     for (const auto& [other, other_memory] : seen_) {
       if ((current_.written() || other.written()) && intersect(memory, other_memory)) {
         admit_overlap(other, coincide(memory, other_memory));

@@ -34,7 +34,8 @@ inline constexpr bool hides_result = false;
 
 // The host cannot ask this of a __device__ lambda; a wrong call of one fails inside the kernel.
 template <class F, class... Arguments>
-concept callable = is_device_lambda<F> || (std::is_invocable_v<F&, const Arguments&...> && !std::is_member_pointer_v<F>);
+concept callable = is_device_lambda<F> ||
+                   (std::is_invocable_v<F&, const Arguments&...> && !std::is_member_pointer_v<F>);
 
 template <class F, class... Arguments>
 struct result_of {

@@ -70,7 +70,7 @@ auto describe(T& argument) {
   if constexpr (container<T>) {
     auto* items = detail::address_of(std::data(argument));
     static_assert(!std::is_array_v<std::remove_pointer_t<decltype(items)>>,
- "lanewise: expected a flat array; for T m[2][3], pass std::span(m[0], 6)");
+                  "lanewise: expected a flat array; for T m[2][3], pass std::span(m[0], 6)");
     return dense_array<std::remove_pointer_t<decltype(items)>>{
         items, static_cast<size_t>(std::size(argument))};
   } else {

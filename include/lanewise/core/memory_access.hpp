@@ -10,8 +10,12 @@ template <class T, size_t Count>
 struct uninitialized {
   alignas(T) unsigned char bytes[Count * sizeof(T)];
 
-  LANEWISE_INLINE const T& operator[](size_t i) const { return reinterpret_cast<const T*>(bytes)[i]; }
-  LANEWISE_INLINE void set(size_t i, const T& value) { ::new (static_cast<void*>(bytes + i * sizeof(T))) T(value); }
+  LANEWISE_INLINE const T& operator[](size_t i) const {
+    return reinterpret_cast<const T*>(bytes)[i];
+  }
+  LANEWISE_INLINE void set(size_t i, const T& value) {
+    ::new (static_cast<void*>(bytes + i * sizeof(T))) T(value);
+  }
 };
 
 template <class Access>
@@ -49,12 +53,7 @@ template <class Input, class Value = typename Input::value_type>
 LANEWISE_INLINE Value load_once(const Input& input, size_t i) {
 #ifdef __CUDA_ARCH__
   if constexpr (dense_words<Input>) {
-    #ifdef LW_NOALLOC
-    if constexpr (sizeof(Value)==4) { unsigned v; asm volatile("ld.global.L1::no_allocate.b32 %0,[%1];":"=r"(v):"l"(input.items+i)); return bit_cast<Value>(v);} else { size_t v; asm volatile("ld.global.L1::no_allocate.b64 %0,[%1];":"=l"(v):"l"(input.items+i)); return bit_cast<Value>(v);}
-#else
     return bit_cast<Value>(__ldcs(reinterpret_cast<const bits_t<Value>*>(input.items) + i));
-#endif
-
   } else
 #endif
     return input[i];

@@ -49,7 +49,8 @@ void tighten_size_bound(const Executor& on, Layout& layout) {
   if constexpr (is_ragged<Layout>) {
     for (const int bits : {7, 8, 15, 16, 31, 32}) {
       const size_t size = (size_t{1} << bits) - 1;
-      if (size < layout.size_bound && find_first(on, layout.count(), segment_exceeds<Layout>{layout, size}) == layout.count()) {
+      if (size < layout.size_bound &&
+          find_first(on, layout.count(), segment_exceeds<Layout>{layout, size}) == layout.count()) {
         layout.size_bound = size;
       }
     }

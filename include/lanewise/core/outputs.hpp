@@ -20,7 +20,9 @@ auto as_output(T& argument) {
       "lanewise: an output must be an array (with data() and size()), lw::range, lw::pitched, "
       "lw::sink, lw::lookup or lw::discard");
   if constexpr (requires { out.first; }) {
-    static_assert(!std::is_same_v<Executor, cpu> || !std::is_same_v<typename output::value_type, bool> || std::is_reference_v<decltype(*out.first)>,
+    static_assert(!std::is_same_v<Executor, cpu> ||
+                      !std::is_same_v<typename output::value_type, bool> ||
+                      std::is_reference_v<decltype(*out.first)>,
                   "lanewise: threads cannot write the bits of a std::vector<bool>; use bytes");
   }
   if constexpr (requires { output::writable; }) {

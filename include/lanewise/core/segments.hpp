@@ -64,7 +64,8 @@ auto ragged(const Offsets& offsets) {
 /// Items in segments, where segment s belongs to segment s of the call's other argument.
 template <class Items, class Segments>
 auto by_segment(const Items& items, const Segments& segments) {
-  static_assert(detail::is_segments<Segments>, "lanewise::by_segment: segments must be lw::rows or lw::ragged");
+  static_assert(detail::is_segments<Segments>,
+                "lanewise::by_segment: segments must be lw::rows or lw::ragged");
   return detail::segmented_description<decltype(detail::describe(items)), Segments>{
       detail::describe(items), segments};
 }

@@ -90,7 +90,9 @@ inline bool is_allocated_in_capture(cudaStream_t stream, const void* pointer) {
     if (type != cudaGraphNodeTypeMemAlloc) continue;
     cudaMemAllocNodeParams block{};
     check(cudaGraphMemAllocNodeGetParams(node, &block));
-    if (reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(block.dptr) < block.bytesize) return true;
+    if (reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(block.dptr) <
+        block.bytesize)
+      return true;
   }
   return false;
 }
@@ -101,9 +103,10 @@ struct backend<gpu> {
 
   template <class F>
   static constexpr bool admit() {
-    static_assert(!std::is_pointer_v<F> && std::is_same_v<F, std::unwrap_reference_t<F>>,
-                  "lanewise: the GPU cannot call a function pointer or a std::ref; pass a struct with a "
-                  "__device__ operator(), or a __device__ lambda");
+    static_assert(
+        !std::is_pointer_v<F> && std::is_same_v<F, std::unwrap_reference_t<F>>,
+        "lanewise: the GPU cannot call a function pointer or a std::ref; pass a struct with a "
+        "__device__ operator(), or a __device__ lambda");
     return true;
   }
 
@@ -135,7 +138,9 @@ struct backend<gpu> {
     }
     // A thread that has not used CUDA yet has no context, and without one reaches nothing.
     check_cuda(cudaSetDevice(current_device()), "starting CUDA on this thread");
-    return attributes_of(pointer).devicePointer == nullptr ? " is memory that the current device cannot reach" : nullptr;
+    return attributes_of(pointer).devicePointer == nullptr
+               ? " is memory that the current device cannot reach"
+               : nullptr;
   }
 };
 

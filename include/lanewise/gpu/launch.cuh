@@ -52,7 +52,7 @@ inline constexpr unsigned for_each_threads = 256;
 template <class Body>
 __global__ __launch_bounds__(for_each_threads) void for_each_kernel(size_t count, Body body) {
   const size_t stride = size_t{gridDim.x} * for_each_threads;
-  #pragma unroll 1
+#pragma unroll 1
   for (size_t i = size_t{blockIdx.x} * for_each_threads + threadIdx.x; i < count; i += stride) {
     body(i);
   }

@@ -1,6 +1,7 @@
-// nvcc lets constexpr and CCCL code call a host-only operator without a word, and then emits an empty
-// kernel. `std::plus<>` over a type whose operator+ lacks __device__ is the usual way to meet that,
-// so for the standard functors the operator is named again in device code, where it is an error.
+// nvcc lets constexpr and CCCL code call a host-only operator without a word, and then emits an
+// empty kernel. `std::plus<>` over a type whose operator+ lacks __device__ is the usual way to meet
+// that, so for the standard functors the operator is named again in device code, where it is an
+// error.
 #pragma once
 
 #include <cuda/std/functional>
@@ -11,12 +12,12 @@ namespace lanewise::detail {
 template <class F, class... Arguments>
 __device__ void prove_operator(const F& /*f*/, const Arguments&... /*arguments*/) {}
 
-#define LANEWISE_PROVE_IN(space, name, symbol)                                          \
-  template <class T, class Item>                                                        \
-  __device__ void prove_operator(const space::name<T>&, const Item& a, const Item& b) { \
-    if constexpr (std::is_class_v<Item> && std::is_convertible_v<Item*, T*>) {          \
+#define LANEWISE_PROVE_IN(space, name, symbol)                                           \
+  template <class T, class Item>                                                         \
+  __device__ void prove_operator(const space::name<T>&, const Item& a, const Item& b) {  \
+    if constexpr (std::is_class_v<Item> && std::is_convertible_v<Item*, T*>) {           \
       static_cast<void>(a symbol b); /* an error here: this operator needs __device__ */ \
-    }                                                                                   \
+    }                                                                                    \
   }
 
 #define LANEWISE_PROVE(name, symbol) \

@@ -2,8 +2,8 @@
 // streams a slice of the other side past them from shared memory.
 #pragma once
 
-#include "lanewise/gpu/collectives.cuh"
 #include "lanewise/core/memory_access.hpp"
+#include "lanewise/gpu/collectives.cuh"
 
 namespace lanewise::detail {
 

@@ -33,7 +33,8 @@ struct summation {
                 "name the type, as in lw::sum<std::uint32_t>{}");
   static_assert(real<result> || integer<Term>,
                 "lanewise::sum: floats cannot be summed into an integer");
-  static_assert(converts_without_loss<result, stored_t<Output, result>>() && !(std::is_void_v<Asked> && real<result> && sizeof(result) < sizeof(Term)),
+  static_assert(converts_without_loss<result, stored_t<Output, result>>() &&
+                    !(std::is_void_v<Asked> && real<result> && sizeof(result) < sizeof(Term)),
                 "lanewise::sum: the output's type cannot hold the type of the sum");
 
   using total = std::conditional_t<real<result>, double, bits_t<wide_t<result>>>;

@@ -24,7 +24,9 @@ struct partition_tile {
   uninitialized<Item, per_thread> items;
   unsigned count;
 
-  __device__ static unsigned first_place() { return warp_index() * per_thread * warp_size + lane_index(); }
+  __device__ static unsigned first_place() {
+    return warp_index() * per_thread * warp_size + lane_index();
+  }
 
   // Calls `use(i)` for each item that this thread holds.
   template <class Use>
@@ -106,7 +108,8 @@ struct tile_votes {
       const bool selected = (choices & 1U << i) != 0;
       const unsigned votes = __ballot_sync(whole_warp, selected);
       const unsigned selected_before = before + votes_below(votes);
-      put(selected ? selected_before : if_none_selected + i * warp_size - selected_before, tile.items[i]);
+      put(selected ? selected_before : if_none_selected + i * warp_size - selected_before,
+          tile.items[i]);
       before += __popc(votes);
     }
   }
@@ -115,8 +118,11 @@ struct tile_votes {
 // Without `counts` the input is a single tile, which is read whole before any of it is written.
 template <class Items, class Predicate, class Output, class Count,
           class Item = typename Items::value_type>
-__global__ __launch_bounds__(partition_tile<Item>::threads, partition_tile<Item>::resident_blocks) void move_chunks(
-    Items input, Predicate selects, size_t chunk, const size_t* counts, Output out, Count count) {
+__global__ __launch_bounds__(
+    partition_tile<Item>::threads,
+    partition_tile<Item>::resident_blocks) void move_chunks(Items input, Predicate selects,
+                                                            size_t chunk, const size_t* counts,
+                                                            Output out, Count count) {
   using tile_type = partition_tile<Item>;
   constexpr unsigned threads = tile_type::threads;
 
@@ -144,7 +150,8 @@ __global__ __launch_bounds__(partition_tile<Item>::threads, partition_tile<Item>
     const unsigned in_tile = tile.count;
     if (counts == nullptr) total = votes.total;
 
-    // An item goes to its rank in the tile plus one of these. A predicate that has changed its answers since the count must not push a write past the end.
+    // An item goes to its rank in the tile plus one of these. A predicate that has changed its
+    // answers since the count must not push a write past the end.
     const size_t selected_at = lesser(before, input.size() - votes.total);
     const size_t rest_at = lesser(total - before - votes.total + first, input.size() - in_tile);
     if constexpr (tile_type::staged) {
@@ -157,7 +164,8 @@ __global__ __launch_bounds__(partition_tile<Item>::threads, partition_tile<Item>
 #pragma unroll
       for (unsigned i = 0; i < tile_type::size; i += threads) {
         const Item item = grouped[i + threadIdx.x];
-        if (i + threadIdx.x < in_tile) store(i + threadIdx.x < votes.total ? to_selected : to_rest, i, item);
+        if (i + threadIdx.x < in_tile)
+          store(i + threadIdx.x < votes.total ? to_selected : to_rest, i, item);
       }
     } else {
       votes.rank(tile, [&](unsigned rank, const Item& item) {

@@ -3,6 +3,7 @@
 
 #include "lanewise/core/checks.hpp"
 #include "lanewise/core/segments.hpp"
+#include "lanewise/search/plain_table.hpp"
 #include "lanewise/search/routing.hpp"
 
 namespace lanewise {
@@ -39,8 +40,9 @@ struct table_argument {
 
 template <class Executor, class Keys>
 auto as_tables(const char* /*call*/, const Keys& table) {
-  static_assert(readable<decltype(bind_to<Executor>(table))>,
- "lanewise: a table must be a sorted input, lw::tables(keys, segments) or a lw::sorted_index");
+  static_assert(
+      readable<decltype(bind_to<Executor>(table))>,
+      "lanewise: a table must be a sorted input, lw::tables(keys, segments) or a lw::sorted_index");
   auto keys = as_numbers<Executor>(table);
   using tables = plain_tables<decltype(keys), whole_layout>;
   return table_argument<typename tables::key_type, tables>{{keys, {keys.size()}}, false};
@@ -90,7 +92,8 @@ auto as_queries(argument_checks& check, const segmented_description<Queries, Seg
 /// Many tables in one array: each segment of `keys` is sorted.
 template <class Keys, class Segments>
 auto tables(const Keys& keys, const Segments& segments) {
-  static_assert(detail::is_segments<Segments>, "lanewise::tables: segments must be lw::rows or lw::ragged");
+  static_assert(detail::is_segments<Segments>,
+                "lanewise::tables: segments must be lw::rows or lw::ragged");
   return detail::tables_description<decltype(detail::describe(keys)), Segments>{
       detail::describe(keys), segments};
 }

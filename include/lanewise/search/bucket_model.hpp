@@ -38,7 +38,6 @@ struct alignas(16) model_header {
 
   [[nodiscard]] LANEWISE_INLINE Word above_low(Word word) const { return greater(word, low) - low; }
 
-  
   [[nodiscard]] LANEWISE_INLINE cell_position position_of(Word word) const {
     Word reduced = lesser(above_low(word), span);
     if constexpr (sizeof(Word) == 8) reduced >>= shift;
@@ -108,7 +107,8 @@ struct bucket_model {
       const float through =
           static_cast<float>(greater(words[j], piece.knot) - piece.knot) * piece.buckets_per_word;
       const auto last = static_cast<float>(buckets_per_piece - 1);
-      buckets[j] = numbers[j] * buckets_per_piece + static_cast<std::uint32_t>(lesser(through, last));
+      buckets[j] =
+          numbers[j] * buckets_per_piece + static_cast<std::uint32_t>(lesser(through, last));
     }
   }
 };

@@ -66,7 +66,7 @@ void run_search(const cpu& on, const index_storage<Word>& index, const Queries& 
   });
 }
 
-// Nanoseconds on one core.
+// Rough nanoseconds on one core.
 inline constexpr search_costs cpu_search_costs{.to_start_build = 500,
                                                .to_index_key = 12,
                                                .per_cached_step = 0.8,

@@ -21,15 +21,18 @@ void launch_in_place(const gpu& on, const Tables& tables, const Queries& queries
 
 // Returns false, having done nothing, if the device has not `bytes` of shared memory for a block.
 template <staging Depth, class Tables, class Queries, class Job>
-bool launch_staged(const gpu& on, const Tables& tables, size_t bytes, const Queries& queries, const Job& job) {
+bool launch_staged(const gpu& on, const Tables& tables, size_t bytes, const Queries& queries,
+                   const Job& job) {
   using tiles = staged_tiles<Job>;
   return launch_resident(on, search_staged<Depth, Tables, Queries, Job>,
-                         {divide_up(queries.size(), tiles::per_block), tiles::threads, bytes}, tables, bytes, queries, job);
+                         {divide_up(queries.size(), tiles::per_block), tiles::threads, bytes},
+                         tables, bytes, queries, job);
 }
 
 // Searches an index of one table with as much of it staged as fits. Returns false if nothing does.
 template <class Word, class Queries, class Job>
-bool launch_most_staged(const gpu& on, const index_storage<Word>& index, const Queries& queries, const Job& job) {
+bool launch_most_staged(const gpu& on, const index_storage<Word>& index, const Queries& queries,
+                        const Job& job) {
   const size_t keys = index.key_count();
   const auto bytes = [&](staging depth) { return staged_size<Word>(keys, depth); };
   if (form_of(keys) == table_form::vast) return false;
@@ -39,25 +42,40 @@ bool launch_most_staged(const gpu& on, const index_storage<Word>& index, const Q
   // With room for the keys alone, their tree beats a directory to keys in the cache, unless its
   // nodes are two banks wide.
   return launch_staged<staging::keys>(on, index, bytes(staging::keys), queries, job) ||
-         (sizeof(Word) == 4 && launch_staged<staging::keys>(on, index, tree_bytes<Word>(keys), queries, job)) ||
+         (sizeof(Word) == 4 &&
+          launch_staged<staging::keys>(on, index, tree_bytes<Word>(keys), queries, job)) ||
          launch_staged<staging::directory>(on, index, bytes(staging::directory), queries, job);
 }
 
 template <class Word, class Queries, class Job>
-void run_search(const gpu& on, const index_storage<Word>& index, const Queries& queries, const Job& job) {
+void run_search(const gpu& on, const index_storage<Word>& index, const Queries& queries,
+                const Job& job) {
   if constexpr (!Queries::many_tables) {
-    if (queries.size() >= fewest_staged_queries() && launch_most_staged(on, index, queries, job)) return;
+    const bool worth_staging = queries.size() >= fewest_staged_queries();
+    if (worth_staging && launch_most_staged(on, index, queries, job)) return;
   }
   launch_in_place(on, index, queries, job);
 }
 
-// Picoseconds on an H100, against a binary search and against a staged tree. A far step is priced
-// for queries in order; random ones cost eight times as much, and gain from an index all the more.
-inline constexpr search_costs costs_beside_bisection{.to_start_build = 20e6, .to_index_key = 20, .per_cached_step = 0.7, .per_far_step = 1.2, .cached_steps = 15, .steps_of_index = 5};
-inline constexpr search_costs costs_beside_tree{.to_start_build = 20e6, .to_index_key = 20, .per_cached_step = 0.4, .per_far_step = 0, .cached_steps = 16, .steps_of_index = 10};
+// Rough picoseconds on an H100, against a binary search and against a staged tree. A far step is
+// priced for queries in order; random ones cost eight times as much, and gain from an index all the
+// more.
+inline constexpr search_costs costs_beside_bisection{.to_start_build = 20e6,
+                                                     .to_index_key = 20,
+                                                     .per_cached_step = 0.7,
+                                                     .per_far_step = 1.2,
+                                                     .cached_steps = 15,
+                                                     .steps_of_index = 5};
+inline constexpr search_costs costs_beside_tree{.to_start_build = 20e6,
+                                                .to_index_key = 20,
+                                                .per_cached_step = 0.4,
+                                                .per_far_step = 0,
+                                                .cached_steps = 16,
+                                                .steps_of_index = 10};
 
 template <class Keys, class Layout, class Queries, class Job>
-void run_search(const gpu& on, const plain_tables<Keys, Layout>& tables, const Queries& queries, const Job& job) {
+void run_search(const gpu& on, const plain_tables<Keys, Layout>& tables, const Queries& queries,
+                const Job& job) {
   const size_t count = queries.size();
   if constexpr (!Queries::many_tables) {
     const size_t bytes = tree_bytes<word_t<typename Keys::value_type>>(tables.key_count());

@@ -96,7 +96,8 @@ struct fit_models {
     worker.template part<knot_piece<Word>>(where.pieces_at())[piece] = {knot(piece), density};
 
     // Node 0 is unused, but staging copies it.
-    const std::uint32_t node = piece == 0 ? 0 : word_tree<Word>::of(nullptr, where.pieces() - 1).node_of(piece - 1);
+    const std::uint32_t node =
+        piece == 0 ? 0 : word_tree<Word>::of(nullptr, where.pieces() - 1).node_of(piece - 1);
     worker.template part<Word>(where.knot_tree_at())[node] = knot(piece);
   }
 

@@ -50,8 +50,8 @@ struct pyramid_shape {
 
   size_t keys;
 
-  // The levels lie smallest first, each starting at a quarter of its own size. They stop before they
-  // fall below 128 words, where that would make them overlap.
+  // The levels lie smallest first, each starting at a quarter of its own size. They stop before
+  // they fall below 128 words, where that would make them overlap.
   [[nodiscard]] LANEWISE_INLINE int levels() const { return (bit_width(keys) - 8) / step_bits; }
   [[nodiscard]] LANEWISE_INLINE size_t size(int level) const { return keys >> level * step_bits; }
   [[nodiscard]] LANEWISE_INLINE size_t start(int level) const { return size(level) / 32 * 8; }
@@ -67,15 +67,19 @@ class index_layout {
 
   [[nodiscard]] LANEWISE_INLINE table_form form() const { return form_of(keys_); }
 
-  // A piece for 16 keys or more and a cell for 2, but no more than stay in shared memory beside a compact table.
+  // A piece for 16 keys or more and a cell for 2, but no more than stay in shared memory beside a
+  // compact table.
   [[nodiscard]] LANEWISE_INLINE int knot_levels() const { return lesser(bit_width(keys_) - 5, 10); }
   [[nodiscard]] LANEWISE_INLINE std::uint32_t pieces() const { return 1U << knot_levels(); }
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t cells() const { return 1U << lesser(bit_width(keys_) - 2, 11); }
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t cells() const {
+    return 1U << lesser(bit_width(keys_) - 2, 11);
+  }
 
   // A compact table has a bucket a key, and up to four while that takes little of a block's shared
   // memory. A sector is at most half full on average, so that few overflow.
   [[nodiscard]] LANEWISE_INLINE std::uint32_t buckets() const {
-    const size_t wanted = is_compact() ? greater(keys_, lesser(4 * keys_, 16384)) : keys_ * sizeof(Word) / 12;
+    const size_t wanted =
+        is_compact() ? greater(keys_, lesser(4 * keys_, 16384)) : keys_ * sizeof(Word) / 12;
     return static_cast<std::uint32_t>(wanted) >> knot_levels() << knot_levels();
   }
 

@@ -3,6 +3,7 @@
 
 #include "lanewise/executors.hpp"
 #include "lanewise/search/index_build.hpp"
+#include "lanewise/search/plain_table.hpp"
 
 namespace lanewise::detail {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lanewise/core/footprint.hpp"
+#include "lanewise/core/segment_layouts.hpp"
 #include "lanewise/search/table_forms.hpp"
 
 namespace lanewise::detail {
@@ -36,7 +37,8 @@ struct indexed_table : bare_table<Word> {
   [[nodiscard]] LANEWISE_INLINE bucket_model<Word, Rank> model() const {
     const auto where = layout();
     return {header,
-            by_knots(), where.pieces(),
+            by_knots(),
+            where.pieces(),
             where.buckets() >> where.knot_levels(),
             part<cell<Rank>>(where.cells_at),
             part<Word>(where.knot_tree_at()),
@@ -122,9 +124,8 @@ struct index_storage {
     return table;
   }
 
-  
-
-  void visit(auto& visitor) const { visitor.touch(footprint{words, 1, 1, greater(word_count, 1), 1, 1});
+  void visit(auto& visitor) const {
+    visitor.touch(footprint{words, 1, 1, greater(word_count, 1), 1, 1});
   }
 };
 

@@ -42,8 +42,9 @@ struct interval {
   Query query;
   Key high;
 
-  // The query's fraction of the width from the nearer knot, which keeps a small value beside a large
-  // one accurate. Right unless the width overflows or is infinite, where it is 0 or not finite.
+  // The query's fraction of the width from the nearer knot, which keeps a small value beside a
+  // large one accurate. Right unless the width overflows or is infinite, where it is 0 or not
+  // finite.
   template <class Real>
   [[nodiscard]] LANEWISE_INLINE step<Real> from_nearer_knot() const {
     const Real past_low = difference<Real>(query, low);
@@ -79,7 +80,8 @@ struct interval_lookup {
   template <class Table>
   [[nodiscard]] LANEWISE_INLINE static bool has_knot_after(const Table& table,
                                                            const bracket<word_t<Key>>& found) {
-    return static_cast<decltype(table.size())>(found.rank) < table.size() && !is_nan_word<Key>(found.after);
+    return static_cast<decltype(table.size())>(found.rank) < table.size() &&
+           !is_nan_word<Key>(found.after);
   }
 
   template <class Table, class Query, class Real = arithmetic_t<Key, Query>>
@@ -90,7 +92,8 @@ struct interval_lookup {
     if (is_nan(query) || (found.rank == 0 && !knot_after)) return {0, not_a_number<Real>()};
     if (found.rank == 0 || (found.rank == 1 && !knot_after)) return {0, 0};
     if (!knot_after) return {found.rank - 2, 1};
-    const interval<Key, Query> x{key_of_tie_word<Key>(found.before), query, key_of_tie_word<Key>(found.after)};
+    const interval<Key, Query> x{key_of_tie_word<Key>(found.before), query,
+                                 key_of_tie_word<Key>(found.after)};
     return {found.rank - 1, lesser(x.template fraction<Real>(), 1)};
   }
 };

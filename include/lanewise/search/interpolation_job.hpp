@@ -7,9 +7,6 @@
 
 namespace lanewise::detail {
 
-#ifndef LW_IB
-#define LW_IB 2
-#endif
 template <class Key, class Query, class Real, class Values, class Output, bool ManyTables>
 class interpolation_job : public interval_lookup<Key> {
   using word = word_t<Key>;
@@ -24,7 +21,7 @@ class interpolation_job : public interval_lookup<Key> {
  public:
   // As in `position_job`. Doubles need the registers that a smaller block leaves each thread.
   static constexpr unsigned staged_threads = sizeof(Real) == 4 ? 1024 : 512;
-  static constexpr int batch = sizeof(Real) == 4 ? LW_IB : 4;
+  static constexpr int batch = sizeof(Real) == 4 ? 2 : 4;
 
   // Holds the first column's values as they were read. Not using them yet lets the reads of a batch
   // overlap.
@@ -46,10 +43,14 @@ class interpolation_job : public interval_lookup<Key> {
         extrapolate_(options.extrapolate && options.law != law::histogram) {}
 
   template <class Table>
-  [[nodiscard]] LANEWISE_INLINE answer conclude(const Table& table, Query query, bracket<word> found) const {
+  [[nodiscard]] LANEWISE_INLINE answer conclude(const Table& table, Query query,
+                                                bracket<word> found) const {
     answer place{law_ == law::histogram ? source::one_knot : source::two_knots, 0, {}, 0, 0};
-    if (found.rank == 0 || !this->has_knot_after(table, found)) place = outside(table, query, found);
-    place.row = ((ManyTables ? table.offset() : 0) + (static_cast<decltype(table.size())>(found.rank) - 1)) * columns_;
+    if (found.rank == 0 || !this->has_knot_after(table, found))
+      place = outside(table, query, found);
+    place.row = ((ManyTables ? table.offset() : 0) +
+                 (static_cast<decltype(table.size())>(found.rank) - 1)) *
+                columns_;
     place.x = {key_of_tie_word<Key>(found.before), query, key_of_tie_word<Key>(found.after)};
     read(place, 0);
     return place;
@@ -80,7 +81,8 @@ class interpolation_job : public interval_lookup<Key> {
     if (!below && !at_query.past_all && found.before == at_query.word) {
       return from(source::one_knot, 0);
     }
-    if (below ? left_.is_set : right_.is_set) return from(source::constant, below ? left_.value : right_.value);
+    if (below ? left_.is_set : right_.is_set)
+      return from(source::constant, below ? left_.value : right_.value);
     if (extrapolate_) {
       // An end interval that is missing or has no width has no slope to continue.
       const bracket<word> end = bracket_at(table, below ? 1 : found.rank - 1, this->wanted());
@@ -99,7 +101,8 @@ class interpolation_job : public interval_lookup<Key> {
   }
 
   [[nodiscard]] LANEWISE_INLINE Real value(const answer& place, step<Real> along) const {
-    const Real line = (along.from_high ? place.high : place.low) + along.fraction * (place.high - place.low);
+    const Real line =
+        (along.from_high ? place.high : place.low) + along.fraction * (place.high - place.low);
     const bool is_usual = law_ == law::linear && along.fraction != 0 && is_finite(line);
     if (place.from != source::two_knots) return place.low;
     return is_usual ? line : value_by_law(law_, place.x, place.low, place.high);

@@ -1,4 +1,5 @@
-// A job is a lookup that also has `write(first, j, answer)`: all that a bulk call does for query first + j.
+// A job is a lookup that also has `write(first, j, answer)`: all that a bulk call does for query
+// first + j.
 //
 // `conclude` does the reading and `write` the writing. A batch runs all of the one before any of
 // the other, as a compiler will not move a read past a write that might alias it.
@@ -17,7 +18,8 @@ inline constexpr bool looks_up_array_of<lookup_output<dense_array<const T>, Outp
 // Writes the positions that `Lookup` finds, or the values at them.
 template <class Key, class Lookup, class Output, bool ManyTables>
 struct position_job : Lookup {
-  // The block that searches a staged table, and its threads' batch: as many as their registers hold.
+  // The block that searches a staged table, and its threads' batch: as many as their registers
+  // hold.
   static constexpr unsigned staged_threads = 1024;
   static constexpr int batch = 4;
 
@@ -34,7 +36,8 @@ struct position_job : Lookup {
   }
 
   template <class Table, class Query, class Word>
-  [[nodiscard]] LANEWISE_INLINE auto conclude(const Table& table, Query query, const bracket<Word>& found) const {
+  [[nodiscard]] LANEWISE_INLINE auto conclude(const Table& table, Query query,
+                                              const bracket<Word>& found) const {
     const match<Word> local = Lookup::conclude(table, query, found);
     std::int64_t position = local.position;
     if constexpr (ManyTables) {
@@ -46,7 +49,9 @@ struct position_job : Lookup {
     if constexpr (can_find_keys) {
       if (finds_keys && has_one_key<Key>(local.word)) {
         using value = typename Output::found_type;
-        return static_cast<size_t>(position) < out.values.size() ? static_cast<value>(key_of_tie_word<Key>(local.word)) : out.fill;
+        return static_cast<size_t>(position) < out.values.size()
+                   ? static_cast<value>(key_of_tie_word<Key>(local.word))
+                   : out.fill;
       }
     }
     if constexpr (is_lookup<Output>) {

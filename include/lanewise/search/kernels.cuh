@@ -30,15 +30,16 @@ struct query_tiles {
 // Neighbouring queries of plain tables share their routing and their cache lines, and go four at a
 // time. Any others go singly: more searches in flight would only push each other out of L1.
 template <class Tables, class Queries>
-using routed_tiles = query_tiles<256, requires(Tables tables, Queries queries) { tables.keys, queries.router.layout; } ? 4 : 1>;
+using routed_tiles = query_tiles<256, requires(Tables tables, Queries queries) {
+  tables.keys, queries.router.layout;
+} ? 4 : 1>;
 
 // Searches any tables where they lie.
 template <class Tables, class Queries, class Job>
-__global__ __launch_bounds__((routed_tiles<Tables, Queries>::threads)) void search_in_place(Tables tables,
-                                                                                 Queries queries,
-                                                                                 Job job) {
+__global__ __launch_bounds__((routed_tiles<Tables, Queries>::threads)) void search_in_place(
+    Tables tables, Queries queries, Job job) {
   using tiles = routed_tiles<Tables, Queries>;
-  #pragma unroll 1
+#pragma unroll 1
   for (size_t first = tiles::first(); first < queries.size(); first += tiles::step()) {
     // The whole warp makes one guess, so that its reads are broadcasts.
     const size_t guess = queries.router.guess_for(first - lane_index());
@@ -47,34 +48,42 @@ __global__ __launch_bounds__((routed_tiles<Tables, Queries>::threads)) void sear
   }
 }
 
-
 // One block fills a multiprocessor, as its table may take all the shared memory there is.
 template <class Job>
 using staged_tiles = query_tiles<Job::staged_threads, Job::batch>;
 
 // Searches one table, with as much of its index in shared memory as `Depth` says.
 template <staging Depth, class Tables, class Queries, class Job>
-__global__ __launch_bounds__(staged_tiles<Job>::threads) void search_staged(Tables tables, size_t shared_bytes, Queries queries, Job job) {
+__global__ __launch_bounds__(staged_tiles<Job>::threads) void search_staged(Tables tables,
+                                                                            size_t shared_bytes,
+                                                                            Queries queries,
+                                                                            Job job) {
   using tiles = staged_tiles<Job>;
   extern __shared__ uint4 staging_memory[];
 
-  // Each batch is loaded while the one before it is searched, and the first while the table is.
+  // The loop takes whole tiles only, which spares each query two tests. Each batch is loaded while
+  // the one before it is searched, and the first while the table is.
+  constexpr int whole = tiles::per_warp;
+  const size_t whole_end = queries.size() / whole * whole;
   typename Queries::query_type next[tiles::batch];
   size_t first = tiles::first();
-  int remaining = tiles::remaining(first, queries.size());
-  queries.template load<warp_size>(first, remaining, next);
+  if (first < whole_end) queries.template load<warp_size>(first, whole, next);
   const auto table = stager(staging_memory, shared_bytes).stage<Depth>(tables[0]);
   __syncthreads();
 
-  while (remaining > 0) {
+  if (const size_t i = whole_end + threadIdx.x; blockIdx.x == gridDim.x - 1 && i < queries.size()) {
+    typename Queries::query_type last[1];
+    queries.template load<1>(i, 1, last);
+    answer_batch<1>(job, always{table}, last, i, 1);
+  }
+#pragma unroll 1
+  for (; first < whole_end; first += tiles::step()) {
     typename Queries::query_type batch[tiles::batch];
 #pragma unroll
     for (int j = 0; j < tiles::batch; ++j) batch[j] = next[j];
-    const int next_remaining = tiles::remaining(first + tiles::step(), queries.size());
-    queries.template load<warp_size>(first + tiles::step(), next_remaining, next);
-    answer_batch<warp_size>(job, always{table}, batch, first, remaining);
-    first += tiles::step();
-    remaining = next_remaining;
+    if (first + tiles::step() < whole_end)
+      queries.template load<warp_size>(first + tiles::step(), whole, next);
+    answer_batch<warp_size>(job, always{table}, batch, first, whole);
   }
 }
 

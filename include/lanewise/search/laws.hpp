@@ -26,7 +26,8 @@ LANEWISE_INLINE Real blend(Real low, Real high, Real fraction) {
 
 // Out of line, to keep its logarithms from swelling the loop of the linear law.
 template <class Real, class Key, class Query>
-[[gnu::noinline]] LANEWISE_HOST_DEVICE Real value_by_law(law rule, interval<Key, Query> x, Real low, Real high) {
+[[gnu::noinline]] LANEWISE_HOST_DEVICE Real value_by_law(law rule, interval<Key, Query> x, Real low,
+                                                         Real high) {
   const Real past_low = difference<Real>(x.query, x.low);
   if (past_low == 0 || is_nan(past_low)) return low;
   const bool log_x = rule == law::log_x || rule == law::log_log;

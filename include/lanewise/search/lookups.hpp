@@ -8,7 +8,7 @@
 
 #include "lanewise/search/mixed_types.hpp"
 #include "lanewise/search/options.hpp"
-#include "lanewise/search/plain_table.hpp"
+#include "lanewise/search/table.hpp"
 
 namespace lanewise::detail {
 
@@ -60,12 +60,13 @@ struct bound_lookup {
     return threshold_for<Key>(query, upper);
   }
 
-  [[nodiscard]] LANEWISE_INLINE static sides wanted(bool with_word = false) { return {.after = with_word}; }
+  [[nodiscard]] LANEWISE_INLINE static sides wanted(bool with_word = false) {
+    return {.after = with_word};
+  }
 
   template <class Table, class Query>
-  [[nodiscard]] LANEWISE_INLINE static match<word_t<Key>> conclude(const Table& /*table*/,
-                                                             Query /*query*/,
-                                                             const bracket<word_t<Key>>& found) {
+  [[nodiscard]] LANEWISE_INLINE static match<word_t<Key>> conclude(
+      const Table& /*table*/, Query /*query*/, const bracket<word_t<Key>>& found) {
     return {static_cast<std::int64_t>(found.rank), found.after};
   }
 };
@@ -90,13 +91,15 @@ class asof_lookup {
 
   // The key after the rank may be a NaN, which must not match.
   [[nodiscard]] LANEWISE_INLINE sides wanted(bool with_word = false) const {
-    return {backward_ && (measures_ || with_word), forward_ && (measures_ || with_word || real<Key>)};
+    return {backward_ && (measures_ || with_word),
+            forward_ && (measures_ || with_word || real<Key>)};
   }
 
-  // The position is -1 for no match. Only the options are branched on: which side matches is a coin toss
-  // that a CPU would mispredict.
+  // The position is -1 for no match. Only the options are branched on: which side matches is a coin
+  // toss that a CPU would mispredict.
   template <class Table>
-  [[nodiscard]] LANEWISE_INLINE match<word> conclude(const Table& table, Query query, bracket<word> found) const {
+  [[nodiscard]] LANEWISE_INLINE match<word> conclude(const Table& table, Query query,
+                                                     bracket<word> found) const {
     using position = decltype(table.size());
     position best = static_cast<position>(found.rank) - 1;
     word best_word = found.before;
@@ -110,7 +113,8 @@ class asof_lookup {
       if (backward_ && !exact_) found = past_equal_keys(table, query, found);
       const auto ahead = static_cast<position>(found.rank);
       const gap other = measures_ ? gap_between(query, key_of_tie_word<Key>(found.after)) : 0;
-      const bool is_nearer = (ahead < table.size()) & !is_nan_word<Key>(found.after) & (!matches | (other < least));
+      const bool is_nearer =
+          (ahead < table.size()) & !is_nan_word<Key>(found.after) & (!matches | (other < least));
       best = is_nearer ? ahead : best;
       best_word = is_nearer ? found.after : best_word;
       least = is_nearer ? other : least;
@@ -123,7 +127,8 @@ class asof_lookup {
  private:
   // From the lower bound to the upper.
   template <class Table>
-  LANEWISE_INLINE static bracket<word> past_equal_keys(const Table& table, Query query, const bracket<word>& lower) {
+  LANEWISE_INLINE static bracket<word> past_equal_keys(const Table& table, Query query,
+                                                       const bracket<word>& lower) {
     const auto upper = threshold_for<Key>(query, true);
     if (!upper.past_all && lower.after >= upper.word) return lower;
     // Strides double until one overshoots, and then halve.
@@ -131,7 +136,8 @@ class asof_lookup {
     bool doubling = true;
     LANEWISE_NO_UNROLL
     for (decltype(rank) stride = 1; stride != 0; stride = doubling ? 2 * stride : stride / 2) {
-      const bool passes = stride <= table.size() - rank && (upper.past_all || word_at(table, rank + stride - 1) < upper.word);
+      const bool passes = stride <= table.size() - rank &&
+                          (upper.past_all || word_at(table, rank + stride - 1) < upper.word);
       rank += passes ? stride : 0;
       doubling = doubling && passes && 2 * stride != 0;
     }

@@ -11,8 +11,8 @@ template <class Word>
 struct near_table {
   using word = Word;
 
-  // A search probes a window of 2^probes - 1 keys from its bucket's first. As many words, all of the
-  // largest value, follow the last key.
+  // A search probes a window of 2^probes - 1 keys from its bucket's first. As many words, all of
+  // the largest value, follow the last key.
   static constexpr int fewest_probes = 2;
   static constexpr int most_probes = 5;
   static constexpr std::uint32_t padding = 1U << most_probes;
@@ -48,7 +48,8 @@ struct near_table {
  private:
   // A fixed number of probes settles all but crowded buckets, and no lane waits for another.
   template <int Count>
-  LANEWISE_INLINE void search_windows(const Word (&bounds)[Count], std::uint32_t (&rank)[Count]) const {
+  LANEWISE_INLINE void search_windows(const Word (&bounds)[Count],
+                                      std::uint32_t (&rank)[Count]) const {
     std::uint32_t buckets[Count];
     std::uint32_t start[Count];
     LANEWISE_UNROLL
@@ -72,7 +73,8 @@ struct near_table {
     if (farthest < window) return;
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      if (rank[j] - start[j] == window) rank[j] = sorted.search_crowded(buckets[j], rank[j], bounds[j]);
+      if (rank[j] - start[j] == window)
+        rank[j] = sorted.search_crowded(buckets[j], rank[j], bounds[j]);
     }
   }
 };

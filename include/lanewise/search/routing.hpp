@@ -2,6 +2,7 @@
 // of a query nearby, or comes from `guess_for`.
 #pragma once
 
+#include "lanewise/core/segment_layouts.hpp"
 #include "lanewise/search/jobs.hpp"
 
 namespace lanewise::detail {
@@ -56,7 +57,8 @@ struct routed_queries {
 
 // Rows of queries lead to no id out of range, so the rows of keys that they reach have one size.
 template <class Router, class Tables, size_t... J>
-LANEWISE_INLINE auto tables_of(const Tables& tables, const size_t* ids, std::index_sequence<J...> /*each*/) {
+LANEWISE_INLINE auto tables_of(const Tables& tables, const size_t* ids,
+                               std::index_sequence<J...> /*each*/) {
   constexpr bool same_size = std::is_same_v<Router, to_table_by_segment<row_layout>> &&
                              std::is_same_v<decltype(tables.layout), row_layout>;
   using list = table_list<decltype(tables[0]), sizeof...(J), same_size>;
@@ -81,7 +83,8 @@ LANEWISE_INLINE size_t answer_routed(const Tables& tables, const Queries& querie
         guess = queries.router.table_of(first + j * size_t{Stride}, guess);
       ids[j] = guess;
     }
-    const auto chosen = tables_of<decltype(queries.router)>(tables, ids, std::make_index_sequence<Count>{});
+    const auto chosen =
+        tables_of<decltype(queries.router)>(tables, ids, std::make_index_sequence<Count>{});
     if constexpr (Stride > 1 && requires { queries.router.layout, chosen(0).prefetch(0); }) {
       // Neighbouring lanes share a table that no one has read yet. Fetching all of it at once
       // spares each step of the search its own wait for memory.

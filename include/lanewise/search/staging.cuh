@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lanewise/search/near_table.hpp"
+#include "lanewise/search/plain_table.hpp"
 #include "lanewise/search/view.hpp"
 
 namespace lanewise {
@@ -25,7 +26,9 @@ __host__ __device__ size_t staged_size(size_t keys, staging depth) {
   const size_t cells = where.knot_tree_at() - where.cells_at;
   const size_t model = greater(cells, where.directory_at() - where.knot_tree_at());
   const size_t ranks = round_up((where.buckets() + 1) * sizeof(std::uint16_t), staging_alignment);
-  if (depth == staging::keys) return round_up((keys + near_table<Word>::padding) * sizeof(Word), staging_alignment) + ranks + cells;
+  if (depth == staging::keys)
+    return round_up((keys + near_table<Word>::padding) * sizeof(Word), staging_alignment) + ranks +
+           cells;
   return depth == staging::directory ? ranks + model : model;
 }
 
@@ -52,11 +55,13 @@ class stager {
       return staged;
     } else {
       // Every pointer leads to shared memory in either case, which lets the compiler see so.
-      const bool as_tree = !has_model(table.count) || table.by_knots() || staged_size<Word>(table.count, Depth) > bytes_;
+      const bool as_tree = !has_model(table.count) || table.by_knots() ||
+                           staged_size<Word>(table.count, Depth) > bytes_;
       const size_t buckets = as_tree ? 0 : table.layout().buckets();
       auto sorted = as_tree ? compact_table<Word>{table, {}, nullptr} : table.as_compact();
       const auto tree = tree_of(table, as_tree);
-      sorted.words = copy(table.words, as_tree ? 0 : table.count, as_tree ? 0 : near_table<Word>::padding);
+      sorted.words =
+          copy(table.words, as_tree ? 0 : table.count, as_tree ? 0 : near_table<Word>::padding);
       sorted.ranks = copy(sorted.ranks, as_tree ? 0 : buckets + 1);
       sorted.model.cells = copy(sorted.model.cells, as_tree ? 0 : table.layout().cells());
       return near_table<Word>{sorted, probes_for(sorted, buckets), tree, as_tree};
@@ -81,9 +86,11 @@ class stager {
       reinterpret_cast<uint4*>(to)[i] = reinterpret_cast<const uint4*>(from)[i];
     }
 #pragma unroll 1
-    for (unsigned i = packs * sizeof(uint4) / sizeof(T) + thread_; i < count; i += threads_) to[i] = from[i];
-    #pragma unroll 1
-    for (unsigned i = thread_; i < padding * sizeof(T); i += threads_) next_[bytes + i] = static_cast<char>(0xff);
+    for (unsigned i = packs * sizeof(uint4) / sizeof(T) + thread_; i < count; i += threads_)
+      to[i] = from[i];
+#pragma unroll 1
+    for (unsigned i = thread_; i < padding * sizeof(T); i += threads_)
+      next_[bytes + i] = static_cast<char>(0xff);
     next_ += round_up(bytes + padding * sizeof(T), staging_alignment);
     return to;
   }
@@ -93,7 +100,8 @@ class stager {
   __device__ void copy_model(bucket_model<Word, Rank>& model, const index_layout<Word>& where) {
     const void* from = model.by_knots ? static_cast<const void*>(model.knot_tree) : model.cells;
     const char* to = copy(static_cast<const char*>(from),
-                          model.by_knots ? where.directory_at() - where.knot_tree_at() : where.knot_tree_at() - where.cells_at);
+                          model.by_knots ? where.directory_at() - where.knot_tree_at()
+                                         : where.knot_tree_at() - where.cells_at);
     model.cells = reinterpret_cast<const cell<Rank>*>(to);
     model.knot_tree = reinterpret_cast<const Word*>(to);
     model.pieces = reinterpret_cast<const knot_piece<Word>*>(model.knot_tree + where.pieces());
@@ -123,7 +131,8 @@ class stager {
     const auto size = static_cast<unsigned>(table.size());
     const auto tree = word_tree<Word>::of(nodes, size);
 #pragma unroll 8
-    for (unsigned i = thread_; fill && i < size; i += threads_) nodes[tree.node_of(i)] = word_at(table, i);
+    for (unsigned i = thread_; fill && i < size; i += threads_)
+      nodes[tree.node_of(i)] = word_at(table, i);
     return tree;
   }
 
@@ -169,7 +178,8 @@ __host__ __device__ std::size_t staged_bytes(std::size_t keys) {
 template <class Key>
 __device__ auto stage(const table_view<Key>& view, void* shared, std::size_t bytes) {
   using word = detail::word_t<Key>;
-  const bool fits = view.size() < detail::shortest_sector_table && detail::tree_bytes<word>(view.size()) <= bytes;
+  const bool fits =
+      view.size() < detail::shortest_sector_table && detail::tree_bytes<word>(view.size()) <= bytes;
   detail::maybe_staged_table<word> table{view.table, fits, {}};
   __syncthreads();  // the block may still be searching the table that it staged here before
   if (fits) table.staged = detail::stager(shared, bytes).stage<detail::staging::keys>(view.table);

@@ -1,8 +1,8 @@
 // The descent through a table's index, one type for each form.
 #pragma once
 
+#include "lanewise/search/bisect.hpp"
 #include "lanewise/search/index_layout.hpp"
-#include "lanewise/search/plain_table.hpp"
 
 namespace lanewise::detail {
 
@@ -31,11 +31,15 @@ struct bare_table {
     return partition_point(low, high, [&](Position i) { return words[i] < bound; });
   }
 
-  // A bucket is often crowded by one repeated key, and then its last word settles the search.
-  template <class Position>
-  [[nodiscard]] LANEWISE_INLINE bool passes_long_run(Position low, Position high,
-                                                     Word bound) const {
-    return high > low && high - low > 16 && words[high - 1] < bound;
+  // A bucket is often crowded by one repeated key, and then the rank is at one of its ends. Closes
+  // the range if so.
+  LANEWISE_INLINE void try_ends(std::uint32_t& low, std::uint32_t& high, Word bound) const {
+    if (high <= low || high - low <= 16) return;
+    if (words[high - 1] < bound) {
+      low = high;
+    } else if (words[low] >= bound) {
+      high = low;
+    }
   }
 };
 
@@ -45,7 +49,9 @@ struct compact_table : bare_table<Word> {
   const std::uint16_t* ranks;  // of each bucket's first key
 
   // Narrow, so that positions in it are too.
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t size() const { return static_cast<std::uint32_t>(this->count); }
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t size() const {
+    return static_cast<std::uint32_t>(this->count);
+  }
 
   // All of a batch must be in one table, here and in the forms below.
   template <int Count, class TableOf>
@@ -107,8 +113,10 @@ struct compact_table : bare_table<Word> {
     for (int j = 0; j < Count; ++j) rank[j] = search_rest(rank[j], high[j], bounds[j]);
   }
 
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t search_rest(std::uint32_t low, std::uint32_t high, Word bound) const {
-    return this->passes_long_run(low, high, bound) ? high : this->rank_between(low, high, bound);
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t search_rest(std::uint32_t low, std::uint32_t high,
+                                                          Word bound) const {
+    this->try_ends(low, high, bound);
+    return this->rank_between(low, high, bound);
   }
 };
 
@@ -150,7 +158,9 @@ struct sector_table : vast_table<Word> {
   bucket_model<Word, std::uint32_t> model;
   const sector<Word>* sectors;
 
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t size() const { return static_cast<std::uint32_t>(this->count); }
+  [[nodiscard]] LANEWISE_INLINE std::uint32_t size() const {
+    return static_cast<std::uint32_t>(this->count);
+  }
 
   template <int Count, class TableOf>
   LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
@@ -182,16 +192,19 @@ struct sector_table : vast_table<Word> {
   // The rank of `bound`, which is in `bucket` and known to be at least `low`.
   [[nodiscard]] LANEWISE_INLINE std::uint32_t search_crowded(std::uint32_t bucket,
                                                              std::uint32_t low, Word bound) const {
-    const auto high = static_cast<std::uint32_t>(sectors[bucket + 1].rank) + sector<Word>::keys_before;
-    return this->passes_long_run(low, high, bound) ? high : this->descend(low, high, bound);
+    auto high = static_cast<std::uint32_t>(sectors[bucket + 1].rank) + sector<Word>::keys_before;
+    this->try_ends(low, high, bound);
+    return this->descend(low, high, bound);
   }
 
  private:
-  // The keys round the rank come with the sector, unless the one before lies before it. Uses up `read`.
+  // The keys round the rank come with the sector, unless the one before lies before it. Uses up
+  // `read`.
   [[nodiscard]] LANEWISE_INLINE bracket<Word> search_sector(sector<Word>& read, Word bound,
                                                             sides wanted) const {
     const auto first = static_cast<std::uint32_t>(read.rank);
-    const bool reads_before = sector<Word>::keys_before == 0 && wanted.before && first > 0 && !(read.keys[0] < bound);
+    const bool reads_before =
+        sector<Word>::keys_before == 0 && wanted.before && first > 0 && !(read.keys[0] < bound);
     bracket<Word> found{first, reads_before ? this->words[first - 1] : 0, 0};
 
     // A binary search in registers: each step moves the half that is left to the front.

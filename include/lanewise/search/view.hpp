@@ -34,15 +34,17 @@ struct table_view {
   template <detail::number Query>
   [[nodiscard]] LANEWISE_INLINE std::int64_t asof(Query query,
                                                   const asof_options& options = {}) const {
-    const auto match =
-        detail::look_up(detail::asof_lookup<key, detail::wide_t<Query>>(options), table, detail::widen(query)).position;
+    const auto match = detail::look_up(detail::asof_lookup<key, detail::wide_t<Query>>(options),
+                                       table, detail::widen(query))
+                           .position;
     return options.global_positions && match >= 0 ? match + static_cast<std::int64_t>(offset())
                                                   : match;
   }
 
   /// An interval from 0 to size() - 2 and a fraction from 0 to 1, such that blending the values at
   /// the interval's two ends interpolates linearly, and gives the end values outside the table.
-  /// Both are 0 for a table of one key. Otherwise the fraction is NaN for a NaN query or an empty table.
+  /// Both are 0 for a table of one key. Otherwise the fraction is NaN for a NaN query or an empty
+  /// table.
   template <detail::number Query>
   [[nodiscard]] LANEWISE_INLINE auto locate(Query query) const {
     return detail::look_up(detail::interval_lookup<key>{}, table, detail::widen(query));

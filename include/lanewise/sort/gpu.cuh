@@ -12,8 +12,7 @@ void sort_rows(const gpu& on, const Keys& keys, const row_layout& layout, sort_o
   if (layout.length > warp_tiling::slots) return sort_long_rows(on, keys, layout, order, out);
   const warp_tiling tiling(layout.length);
   const size_t blocks = divide_up(keys.size(), size_t{tiling.items()} * tiling.warps_per_block);
-  launch(on, sort_short_rows<Keys, Output>, {blocks, tiling.threads}, keys,
-         tiling, order, out);
+  launch(on, sort_short_rows<Keys, Output>, {blocks, tiling.threads}, keys, tiling, order, out);
 }
 
 }  // namespace lanewise::detail

@@ -32,14 +32,20 @@ struct row_start {
 
 // As with CUB, a call without `scratch` only sets `bytes`.
 template <class Word>
-void radix_sort_rows(const gpu& on, void* scratch, size_t& bytes, cub::DoubleBuffer<Word>& words, size_t rows, size_t length) {
+void radix_sort_rows(const gpu& on, void* scratch, size_t& bytes, cub::DoubleBuffer<Word>& words,
+                     size_t rows, size_t length) {
   constexpr int bits = 8 * sizeof(Word);
   if (rows == 1 && length >= radix_keys_per_start()) {
-    return check_cuda(cub::DeviceRadixSort::SortKeys(scratch, bytes, words, length, 0, bits, on.stream), "starting a radix sort");
+    return check_cuda(
+        cub::DeviceRadixSort::SortKeys(scratch, bytes, words, length, 0, bits, on.stream),
+        "starting a radix sort");
   }
-  const auto starts = thrust::make_transform_iterator(thrust::make_counting_iterator(0), row_start{static_cast<int>(length)});
-  check_cuda(cub::DeviceSegmentedRadixSort::SortKeys(scratch, bytes, words, static_cast<int>(rows * length), static_cast<int>(rows), starts,
-        starts + 1, 0, bits, on.stream), "starting a segmented radix sort");
+  const auto starts = thrust::make_transform_iterator(thrust::make_counting_iterator(0),
+                                                      row_start{static_cast<int>(length)});
+  check_cuda(cub::DeviceSegmentedRadixSort::SortKeys(
+                 scratch, bytes, words, static_cast<int>(rows * length), static_cast<int>(rows),
+                 starts, starts + 1, 0, bits, on.stream),
+             "starting a segmented radix sort");
 }
 
 template <class Keys, class Key>
@@ -84,9 +90,11 @@ void sort_long_rows(const gpu& on, const Keys& keys, const row_layout& layout,
 
   for (size_t row = 0; row < layout.rows; row += batch_rows) {
     const size_t rows = lesser(batch_rows, layout.rows - row);
-    for_each(on, rows * length, encode_keys<Keys, Key>{keys, row * length, order, buffers.Current()});
+    for_each(on, rows * length,
+             encode_keys<Keys, Key>{keys, row * length, order, buffers.Current()});
     radix_sort_rows(on, counters.data(), bytes, buffers, rows, length);
-    for_each(on, rows * length, decode_keys<Output, Key>{out, row * length, order, buffers.Current()});
+    for_each(on, rows * length,
+             decode_keys<Output, Key>{out, row * length, order, buffers.Current()});
   }
 }
 

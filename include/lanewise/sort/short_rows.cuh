@@ -23,15 +23,21 @@ class warp_tiling {
         interleaved_(length != width() && length < slots_per_lane) {
     for (unsigned i = 0; i < slots_per_lane; ++i) {
       const unsigned column = i & (width() - 1);
-      step_[i] = column < length_ ? static_cast<int>((i >> width_bits_) * warp_size * length_ + column) : -1;
+      step_[i] = column < length_
+                     ? static_cast<int>((i >> width_bits_) * warp_size * length_ + column)
+                     : -1;
     }
   }
 
   [[nodiscard]] __host__ __device__ unsigned width() const { return 1U << width_bits_; }
-  [[nodiscard]] __host__ __device__ unsigned items() const { return (slots >> width_bits_) * length_; }
+  [[nodiscard]] __host__ __device__ unsigned items() const {
+    return (slots >> width_bits_) * length_;
+  }
 
   // The distance in the tile from one run of 32 items to the next.
-  [[nodiscard]] __device__ unsigned pitch() const { return interleaved_ ? warp_size : skewed(warp_size); }
+  [[nodiscard]] __device__ unsigned pitch() const {
+    return interleaved_ ? warp_size : skewed(warp_size);
+  }
 
   // Calls `use(i, place)` for each of this lane's slots that is not padding. The kernel is bound by
   // its instructions, so the two commonest layouts take none to find a place.
@@ -66,7 +72,10 @@ class warp_tiling {
 };
 
 template <class Keys, class Output, class Key = typename Keys::value_type>
-__global__ __launch_bounds__(warp_tiling::threads) void sort_short_rows(Keys keys, warp_tiling tiling, sort_order<Key> order, Output out) {
+__global__ __launch_bounds__(warp_tiling::threads) void sort_short_rows(Keys keys,
+                                                                        warp_tiling tiling,
+                                                                        sort_order<Key> order,
+                                                                        Output out) {
   using word = word_t<Key>;
   constexpr int per_lane = warp_tiling::slots_per_lane;
   __shared__ word tiles[warp_tiling::warps_per_block][warp_tiling::tile_words];
@@ -85,14 +94,17 @@ __global__ __launch_bounds__(warp_tiling::threads) void sort_short_rows(Keys key
     bits_t<Key> loaded[per_lane];
 #pragma unroll
     for (int i = 0; i < per_lane; ++i) {
-      loaded[i] = i * warp_size < remaining ? detail::bit_cast<bits_t<Key>>(from[i * warp_size]) : 0;
+      loaded[i] =
+          i * warp_size < remaining ? detail::bit_cast<bits_t<Key>>(from[i * warp_size]) : 0;
     }
 #pragma unroll
-    for (int i = 0; i < per_lane; ++i) striped[i * tiling.pitch()] = order.encode(bit_cast<Key>(loaded[i]));
+    for (int i = 0; i < per_lane; ++i)
+      striped[i * tiling.pitch()] = order.encode(bit_cast<Key>(loaded[i]));
     __syncwarp();
     word words[per_lane];
 #pragma unroll
-    for (word& padding : words) padding = ~word{0};  // sorts last, and a key that equals it is as good
+    for (word& padding : words)
+      padding = ~word{0};  // sorts last, and a key that equals it is as good
     tiling.for_each_slot([&](int i, unsigned place) { words[i] = tile[place]; });
 
     sort_runs_in_warp(words, tiling.width());
