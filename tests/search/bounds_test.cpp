@@ -1,4 +1,6 @@
 // lower_bound and upper_bound in one table.
+#include <numeric>
+
 #include "harness/once.hpp"
 #include "harness/recorder.hpp"
 #include "harness/sizes.hpp"
@@ -60,8 +62,8 @@ TEST_P(Bounds, BelowTheStartOfAnIntegerTable) {
 }
 
 TEST_P(Bounds, BeyondTwoToThe53) {
-  std::vector<std::uint64_t> keys;
-  for (std::uint64_t i = 0; i < 100; ++i) keys.push_back((std::uint64_t{1} << 62) + i);
+  std::vector<std::uint64_t> keys(100);
+  std::iota(keys.begin(), keys.end(), std::uint64_t{1} << 62);
   expect_bounds<std::uint64_t, std::int64_t>(keys, {(std::int64_t{1} << 62) + 25, -1}, {25, 0},
                                              {26, 0});
 }

@@ -129,9 +129,9 @@ void expect_as_oracle(shape kind, std::size_t size, std::size_t columns) {
   for (std::size_t i = 0; i < 100; ++i)
     at[i] = x[i * 31 % size] + static_cast<Real>(0.37) * static_cast<Real>(i);
   for (const law rule : all_laws) {
-    std::vector<Real> expected;
-    for (std::size_t i = 0; i < at.size() * columns; ++i) {
-      expected.push_back(expected_value(x, y, columns, i % columns, at[i / columns], rule));
+    std::vector<Real> expected(at.size() * columns);
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      expected[i] = expected_value(x, y, columns, i % columns, at[i / columns], rule);
     }
     expect_values<Real, Real>(x, y, at, {.law = rule, .columns = columns}, expected);
   }
