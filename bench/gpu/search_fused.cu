@@ -104,7 +104,7 @@ void next_key(session& bench, int size, bool own_keys) {
 }
 
 LANEWISE_BENCHMARK(search_fused) {
-  for (const int size : {1'100, 30'500, 35'000, 1'100'000, 17'000'000}) {
+  for (const int size : {1'100, 13'000, 30'500, 35'000, 56'000, 1'100'000, 17'000'000}) {
     next_key(bench, size, true);
     next_key(bench, size, false);
     const sorted_keys<float> keys(size, spread::uniform, bench.seed);

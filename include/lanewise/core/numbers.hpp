@@ -70,6 +70,19 @@ using unsigned_of_size = std::conditional_t<
 template <class T>
 using bits_t = unsigned_of_size<sizeof(T)>;
 
+// `condition ? a : b` for a condition that is a coin toss, on which g++ must not branch.
+template <class T>
+LANEWISE_INLINE T choose(bool condition, T a, T b) {
+#ifndef __CUDA_ARCH__
+  if constexpr (sizeof(T) <= 8) {
+    const auto others = bit_cast<bits_t<T>>(b);
+    const bits_t<T> mask = -static_cast<bits_t<T>>(condition);
+    return bit_cast<T>(others ^ (mask & (bit_cast<bits_t<T>>(a) ^ others)));
+  } else
+#endif
+    return condition ? a : b;
+}
+
 // The 32- or 64-bit type that holds every value of T.
 template <class T>
 using wide_t = std::conditional_t<

@@ -50,7 +50,7 @@ struct interval {
     const Real past_low = difference<Real>(query, low);
     const Real past_high = difference<Real>(query, high);
     const bool from_high = past_low > -past_high;
-    return {from_high, (from_high ? past_high : past_low) / difference<Real>(high, low)};
+    return {from_high, choose(from_high, past_high, past_low) / difference<Real>(high, low)};
   }
 
   // How far the query is from `low` towards `high`: 0 at the one and 1 at the other. An infinite

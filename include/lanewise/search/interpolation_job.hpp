@@ -102,7 +102,7 @@ class interpolation_job : public interval_lookup<Key> {
 
   [[nodiscard]] LANEWISE_INLINE Real value(const answer& place, step<Real> along) const {
     const Real line =
-        (along.from_high ? place.high : place.low) + along.fraction * (place.high - place.low);
+        choose(along.from_high, place.high, place.low) + along.fraction * (place.high - place.low);
     const bool is_usual = law_ == law::linear && along.fraction != 0 && is_finite(line);
     if (place.from != source::two_knots) return place.low;
     return is_usual ? line : value_by_law(law_, place.x, place.low, place.high);

@@ -115,13 +115,13 @@ class asof_lookup {
       const gap other = measures_ ? gap_between(query, key_of_tie_word<Key>(found.after)) : 0;
       const bool is_nearer =
           (ahead < table.size()) & !is_nan_word<Key>(found.after) & (!matches | (other < least));
-      best = is_nearer ? ahead : best;
-      best_word = is_nearer ? found.after : best_word;
-      least = is_nearer ? other : least;
+      best = choose(is_nearer, ahead, best);
+      best_word = choose(is_nearer, found.after, best_word);
+      least = choose(is_nearer, other, least);
       matches |= is_nearer;
     }
     matches &= (least <= tolerance_) & !is_nan(query);
-    return {matches ? static_cast<std::int64_t>(best) : -1, best_word};
+    return {choose<std::int64_t>(matches, static_cast<std::int64_t>(best), -1), best_word};
   }
 
  private:
