@@ -22,6 +22,8 @@ void store(const std::vector<double>& a, std::vector<double>& out) {
 
 #ifdef SUM_IN_32_BITS
 using total_type = std::int32_t;
+#elif defined(SIGNED_INTO_UNSIGNED)
+using total_type = std::uint64_t;
 #else
 using total_type = std::int64_t;
 #endif

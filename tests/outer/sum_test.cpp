@@ -172,8 +172,8 @@ TEST_F(HugeOuterSum, MoreThan32BitsOfItemsOnOneSide) {
   for (const sides size : {sides{beyond_32_bits, 1}, {1, beyond_32_bits}}) {
     const auto total = output<std::uint64_t>(1);
     run([&](auto on) {
-      lw::outer_reduce(on, lw::iota(size.a), lw::iota(size.b), std::plus<>{}, lw::sum{},
-                       lw::over::all, total);
+      lw::outer_reduce(on, lw::iota(size.a), lw::iota(size.b), std::plus<>{},
+                       lw::sum<std::uint64_t>{}, lw::over::all, total);
     });
     EXPECT_TRUE(same(total.read(), {triangle})) << size;
   }

@@ -37,10 +37,6 @@ namespace lanewise::detail {
 
 using std::size_t;
 
-// A condition for a static_assert that fires only where its template is instantiated.
-template <class...>
-inline constexpr bool never = false;
-
 // Tests set this to reach, on small data, the paths that only large data takes otherwise.
 inline bool tiny_tiles = false;
 

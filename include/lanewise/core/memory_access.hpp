@@ -18,11 +18,16 @@ struct uninitialized {
   }
 };
 
+// How a short-lived value holds an input or output: a functor inside may own memory, and must not
+// be copied for each item.
+template <class Access>
+using borrowed = std::conditional_t<std::is_trivially_copyable_v<Access>, Access, const Access&>;
+
 template <class Access>
 struct advanced_access {
   using value_type = typename Access::value_type;
 
-  Access access;
+  borrowed<Access> access;
   size_t first;
 
   LANEWISE_INLINE auto operator[](size_t i) const { return access[first + i]; }

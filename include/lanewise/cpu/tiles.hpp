@@ -6,7 +6,7 @@
 #include <new>
 #include <type_traits>
 
-#include "lanewise/core/lazy.hpp"
+#include "lanewise/core/memory_access.hpp"
 
 namespace lanewise::detail {
 
@@ -79,13 +79,6 @@ class input_window {
   using item = typename Input::value_type;
   static constexpr bool copies = !is_dense<Input> && std::is_trivially_copyable_v<item>;
 
-  struct shifted_input {
-    const Input& input;
-    size_t first;
-
-    item operator[](size_t i) const { return input[first + i]; }
-  };
-
  public:
   // The `count` items from `first`, numbered from 0. A pointer if they are trivially copyable.
   auto load(const Input& input, size_t first, size_t count) {
@@ -95,7 +88,7 @@ class input_window {
       load_run(input, first, count, items_.data(), [](const item& same) { return same; });
       return static_cast<const item*>(items_.data());
     } else {
-      return shifted_input{input, first};
+      return advanced(input, first);
     }
   }
 

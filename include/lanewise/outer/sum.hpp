@@ -31,6 +31,10 @@ struct summation {
   static_assert(!std::is_void_v<Asked> || real<Term> || (integer<result> && sizeof(result) == 8),
                 "lanewise::sum: an integer sum needs a 64-bit integer output; to wrap on purpose, "
                 "name the type, as in lw::sum<std::uint32_t>{}");
+  static_assert(
+      !std::is_void_v<Asked> || real<Term> || converts_without_loss<Term, result>(),
+      "lanewise::sum: signed terms need a signed output, and 64-bit unsigned terms an "
+      "unsigned one; to convert on purpose, name the type, as in lw::sum<std::uint64_t>{}");
   static_assert(real<result> || integer<Term>,
                 "lanewise::sum: floats cannot be summed into an integer");
   static_assert(converts_without_loss<result, stored_t<Output, result>>() &&

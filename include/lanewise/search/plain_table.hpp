@@ -1,7 +1,7 @@
 // Tables without an index.
 #pragma once
 
-#include "lanewise/core/arrays.hpp"
+#include "lanewise/core/memory_access.hpp"
 #include "lanewise/core/segment_layouts.hpp"
 #include "lanewise/search/bisect.hpp"
 
@@ -12,7 +12,7 @@ template <class Keys>
 struct plain_table {
   using word = word_t<typename Keys::value_type>;
 
-  Keys keys;  // of all tables
+  borrowed<Keys> keys;  // of all tables
   extent place;
 
   [[nodiscard]] LANEWISE_INLINE size_t size() const { return place.size; }
