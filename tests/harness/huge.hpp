@@ -33,7 +33,8 @@ __global__ void count_positions_kernel(std::size_t size, Predicate holds,
 template <class Predicate>
 std::size_t count_positions(std::size_t size, const Predicate& holds) {
   const auto count = in_out<unsigned long long>({0});
-  count_positions_kernel<<<2048, 256, 0, current_executor().stream>>>(size, holds, count.data());
+  detail::launch(current_executor(), count_positions_kernel<Predicate>, {2048, 256}, size, holds,
+                 count.data());
   return count.read()[0];
 }
 

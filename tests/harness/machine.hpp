@@ -1,5 +1,5 @@
-// What the tests need of a back end. cpu_machine.cpp and gpu_machine.cu each provide it, and a test
-// program links one of them.
+// What the tests need of a back end. cpu_machine.cpp, gpu_machine.cu and simulator/machine.cpp each
+// provide it, the last two with gpu_memory.cu, and a test program links one of them.
 #pragma once
 
 #include <cstddef>

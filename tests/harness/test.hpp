@@ -1,5 +1,6 @@
 // One test body for every executor. Compiled by g++ it runs on the CPU, under each SIMD target and
 // on one and three threads; compiled by nvcc it runs on the GPU, plain and captured in a graph.
+// The simulator has g++ compile the GPU's side: it defines __CUDACC__, but not __NVCC__.
 //
 //   LANEWISE_SUITE(Sort);
 //

@@ -1,7 +1,7 @@
 // The view in the user's own loop, and through it every pairing of key and query types.
 #include "search/oracle.hpp"
 
-#ifdef __CUDACC__
+#ifdef __NVCC__
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #endif
@@ -93,7 +93,7 @@ TEST_P(View, NarrowTypes) {
   expect_exact<std::int16_t, lw::bfloat16>();
   expect_exact<lw::float16, lw::float16>();
   expect_exact<lw::bfloat16, double>();
-#ifdef __CUDACC__
+#ifdef __NVCC__
   expect_exact<__half, std::int32_t>();
   expect_exact<__nv_bfloat16, __half>();
 #endif

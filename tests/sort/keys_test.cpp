@@ -5,7 +5,7 @@
 #include "harness/sizes.hpp"
 #include "lanewise/sort.hpp"
 #include "sort/oracle.hpp"
-#ifdef __CUDACC__
+#ifdef __NVCC__
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #endif
@@ -67,7 +67,7 @@ constexpr key_type key_types[] = {
     type<std::int64_t>("int64"), type<std::uint64_t>("uint64"),
     type<float>("float"),        type<double>("double"),
     type<float16>("float16"),    type<bfloat16>("bfloat16"),
-#ifdef __CUDACC__
+#ifdef __NVCC__
     type<__half>("__half"),      type<__nv_bfloat16>("__nv_bfloat16"),
 #endif
 };

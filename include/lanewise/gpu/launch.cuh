@@ -26,9 +26,7 @@ void launch(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
   config.blockDim = shape.threads;
   config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = on.stream;
-  void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
-  check_cuda(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), addresses),
-             "launching a kernel");
+  check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 
 // Launches at most a block for each multiprocessor, for a kernel whose blocks fill one. Returns

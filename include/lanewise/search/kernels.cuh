@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lanewise/gpu/collectives.cuh"
+#include "lanewise/gpu/dynamic_shared.cuh"
 #include "lanewise/search/routing.hpp"
 #include "lanewise/search/staging.cuh"
 
@@ -59,7 +60,6 @@ __global__ __launch_bounds__(staged_tiles<Job>::threads) void search_staged(Tabl
                                                                             Queries queries,
                                                                             Job job) {
   using tiles = staged_tiles<Job>;
-  extern __shared__ uint4 staging_memory[];
 
   // The loop takes whole tiles only, which spares each query two tests. Each batch is loaded while
   // the one before it is searched, and the first while the table is.
@@ -68,7 +68,7 @@ __global__ __launch_bounds__(staged_tiles<Job>::threads) void search_staged(Tabl
   typename Queries::query_type next[tiles::batch];
   size_t first = tiles::first();
   if (first < whole_end) queries.template load<warp_size>(first, whole, next);
-  const auto table = stager(staging_memory, shared_bytes).stage<Depth>(tables[0]);
+  const auto table = stager(dynamic_shared<uint4>(), shared_bytes).stage<Depth>(tables[0]);
   __syncthreads();
 
   if (const size_t i = whole_end + threadIdx.x; blockIdx.x == gridDim.x - 1 && i < queries.size()) {
