@@ -1,11 +1,16 @@
 // A stack and a place in it. swapcontext would do, but for its system call on every switch.
 #pragma once
 
-#include <sanitizer/common_interface_defs.h>
 #include <sys/mman.h>
 
 #include <cstddef>
 #include <new>
+
+// Not every compiler ships the header that declares these.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" void __sanitizer_start_switch_fiber(void**, const void*, std::size_t);
+extern "C" void __sanitizer_finish_switch_fiber(void*, const void**, std::size_t*);
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace lanewise::simulator {
 

@@ -13,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+#include "lanewise/gpu/dynamic_shared.cuh"
 #include "simulator/fiber.hpp"
 
 namespace lanewise::simulator {
@@ -61,7 +62,6 @@ struct multiprocessor {
   std::vector<fiber> threads;
   std::vector<warp> warps;
   warp* running = nullptr;
-  std::vector<unsigned char> dynamic_shared;
   const char* barrier = nullptr;
   int votes = 0, votes_at_last_barrier = 0;
 };
@@ -90,10 +90,10 @@ multiprocessor* another_with_work() {
 void let_another_block_run() {
   multiprocessor* const other = another_with_work();
   if (other == nullptr) return;
-  const auto mine = std::tuple(here, blockIdx, threadIdx);
+  const auto mine = std::tuple(here, blockIdx, threadIdx, detail::dynamic_shared);
   other->turn.give();
   std::get<0>(mine)->turn.await();
-  std::tie(here, blockIdx, threadIdx) = mine;
+  std::tie(here, blockIdx, threadIdx, detail::dynamic_shared) = mine;
 }
 
 fiber& take_ready_lane(warp& lanes) {
@@ -162,8 +162,8 @@ void run_block(unsigned turn) {
     const unsigned lanes = all_lanes >> (32 - std::min(blockDim.x - first, 32U));
     here->warps.push_back({.alive = lanes, .ready = lanes, .first_thread = first});
   }
-  auto& shared = here->dynamic_shared;
-  shared = std::vector(state.launched->shared_bytes + shared_guard_bytes, poison);
+  std::vector shared(state.launched->shared_bytes + shared_guard_bytes, poison);
+  detail::dynamic_shared = reinterpret_cast<uint4*>(shared.data());
 
   while (advance_block()) continue;
 
@@ -252,7 +252,5 @@ void let_all_others_run() {
 void maybe_let_another_block_run() {
   if (state.random() % 3 == 0) let_another_block_run();
 }
-
-void* dynamic_shared_memory() { return here->dynamic_shared.data(); }
 
 }  // namespace lanewise::simulator

@@ -34,6 +34,5 @@ const gathering& gather_warp(const char* name, unsigned mask, std::uint64_t valu
 int count_in_block(const char* name, bool vote);
 void let_all_others_run();
 void maybe_let_another_block_run();
-void* dynamic_shared_memory();
 
 }  // namespace lanewise::simulator

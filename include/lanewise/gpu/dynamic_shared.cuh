@@ -4,11 +4,6 @@
 
 namespace lanewise::detail {
 
-template <class T>
-__device__ __forceinline__ T* dynamic_shared() {
-  static_assert(alignof(T) <= alignof(uint4));
-  extern __shared__ uint4 dynamic_shared_memory[];
-  return reinterpret_cast<T*>(dynamic_shared_memory);
-}
+extern __shared__ uint4 dynamic_shared[];
 
 }  // namespace lanewise::detail

@@ -68,7 +68,7 @@ __global__ __launch_bounds__(staged_tiles<Job>::threads) void search_staged(Tabl
   typename Queries::query_type next[tiles::batch];
   size_t first = tiles::first();
   if (first < whole_end) queries.template load<warp_size>(first, whole, next);
-  const auto table = stager(dynamic_shared<uint4>(), shared_bytes).stage<Depth>(tables[0]);
+  const auto table = stager(dynamic_shared, shared_bytes).stage<Depth>(tables[0]);
   __syncthreads();
 
   if (const size_t i = whole_end + threadIdx.x; blockIdx.x == gridDim.x - 1 && i < queries.size()) {

@@ -1,13 +1,10 @@
 // Hides the library's header of this name, as no macro can give `extern __shared__` a meaning.
 #pragma once
 
-#include "simulator/scheduler.hpp"
+#include <cuda_runtime.h>
 
 namespace lanewise::detail {
 
-template <class T>
-T* dynamic_shared() {
-  return static_cast<T*>(simulator::dynamic_shared_memory());
-}
+inline uint4* dynamic_shared = nullptr;  // that of the running block
 
 }  // namespace lanewise::detail
