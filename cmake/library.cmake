@@ -6,7 +6,7 @@ include(cmake/cuda_dialect.cmake)
 set(headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set(back_ends lanewise_cpu)
 
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.cpp)
 add_library(lanewise_cpu ${sources})
 add_library(lanewise::cpu ALIAS lanewise_cpu)
 target_include_directories(lanewise_cpu PUBLIC ${headers} PRIVATE ${PROJECT_SOURCE_DIR}/src)

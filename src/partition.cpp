@@ -1,8 +1,7 @@
-// Spreads a stable partition over the CPU's threads.
+// Spreads a split into two groups over the CPU's threads.
 #include <cstring>
 
 #include "lanewise/core/segment_layouts.hpp"
-#include "lanewise/cpu/scratch.hpp"
 #include "lanewise/cpu/threads.hpp"
 #include "lanewise/partition/opaque_items.hpp"
 
@@ -19,25 +18,27 @@ size_t chunk_items(const opaque_items& job) {
   return greater(least_chunk(), divide_up(job.size, most_chunks));
 }
 
-// Room for all the items of a job, which takes writes as the job does.
+// Whether no more than `threads` threads would work on the job.
+bool has_at_most(size_t threads, const cpu& on, const opaque_items& job) {
+  return workers_to_fill(on) <= threads || job.size <= threads * chunk_items(job);
+}
+
+// Room for all the items of a job, which takes writes as the job's one output does.
 class item_buffer {
  public:
   explicit item_buffer(const opaque_items& job)
-      : item_bytes_(job.item_bytes),
-        bytes_(static_cast<char*>(allocate_host(job.size, job.item_bytes, job.alignment))) {}
-  item_buffer(const item_buffer&) = delete;
-  item_buffer& operator=(const item_buffer&) = delete;
-  ~item_buffer() { free_host(bytes_); }
+      : item_bytes_(job.item.bytes), bytes_(static_cast<char*>(memory_.room(job.size, job.item))) {}
 
   [[nodiscard]] item_run read(size_t first, size_t count) const {
     return {bytes_ + first * item_bytes_, count};
   }
 
-  void write(size_t first, item_run run) const {
+  void write(group /*side*/, size_t first, item_run run) const {
     std::memcpy(bytes_ + first * item_bytes_, run.items, run.count * item_bytes_);
   }
 
  private:
+  growing_scratch memory_;
   size_t item_bytes_;
   char* bytes_;
 };
@@ -51,15 +52,16 @@ class chunk_writer final : public group_receiver {
       : target_(target), item_bytes_(item_bytes), selected_(selected), rest_(rest) {}
 
   void receive(item_run selected, item_run rest) override {
-    fill(rest_, fill(selected_, selected));
-    fill(selected_, fill(rest_, rest));
+    fill(group::rest, fill(group::selected, selected));
+    fill(group::selected, fill(group::rest, rest));
   }
 
  private:
   // Returns the items that did not fit.
-  item_run fill(extent& room, item_run run) const {
+  item_run fill(group side, item_run run) {
+    extent& room = side == group::selected ? selected_ : rest_;
     const size_t count = lesser(run.count, room.size);
-    if (count != 0) target_.write(room.begin, {run.items, count});
+    if (count != 0) target_.write(side, room.begin, {run.items, count});
     room = {room.begin + count, room.size - count};
     return {static_cast<const char*>(run.items) + count * item_bytes_, run.count - count};
   }
@@ -73,7 +75,8 @@ class chunk_writer final : public group_receiver {
 // Counts each chunk's selected items, then sends every item to its place in `target`, which must
 // lie apart from them.
 template <class Target>
-size_t partition_into(const cpu& on, const opaque_items& job, const Target& target) {
+size_t in_two_passes(const cpu& on, const opaque_items& job, const Target& target,
+                     bool rest_follows) {
   const size_t chunk = chunk_items(job);
   size_t selected_before[most_chunks + 1];
   parallel_for(on, job.size, chunk, [&](size_t begin, size_t end) {
@@ -88,55 +91,61 @@ size_t partition_into(const cpu& on, const opaque_items& job, const Target& targ
   parallel_for(on, job.size, chunk, [&](size_t begin, size_t end) {
     const size_t before = selected_before[begin / chunk];
     const size_t own = selected_before[begin / chunk + 1] - before;
-    chunk_writer writer(target, job.item_bytes, {before, own},
-                        {total + (begin - before), end - begin - own});
+    chunk_writer writer(target, job.item.bytes, {before, own},
+                        {(rest_follows ? total : 0) + (begin - before), end - begin - own});
     job.split(begin, end, writer);
   });
   return total;
 }
 
-// In place on one thread, selected items never overtake the reading, so only the rest must wait.
-class one_pass_writer final : public group_receiver {
- public:
-  explicit one_pass_writer(const opaque_items& job) : job_(job), waiting_(job) {}
+// In place on many threads, the result is put together aside. That moves twice the bytes, so it
+// needs more than two threads to gain.
+size_t through_a_buffer(const cpu& on, const opaque_items& job, bool keeps_rest) {
+  const item_buffer result(job);
+  const size_t selected = in_two_passes(on, job, result, true);
+  parallel_for(on, keeps_rest ? job.size : selected, chunk_items(job),
+               [&](size_t begin, size_t end) {
+                 job.write(group::selected, begin, result.read(begin, end - begin));
+               });
+  return selected;
+}
 
-  void receive(item_run selected, item_run rest) override {
-    job_.write(selected_, selected);
-    waiting_.write(rest_, rest);
-    selected_ += selected.count;
-    rest_ += rest.count;
-  }
+// On one thread the selected items never overtake the reading, so they can be written in place.
+template <class Target>
+size_t in_one_pass(const opaque_items& job, const Target& target_of_rest) {
+  struct appender final : group_receiver {
+    appender(const opaque_items& first, const Target& second) : job(first), target(second) {}
 
-  // Returns how many were selected.
-  [[nodiscard]] size_t finish() const {
-    job_.write(selected_, waiting_.read(0, rest_));
-    return selected_;
-  }
+    void receive(item_run selected, item_run rest) override {
+      job.write(group::selected, selected_count, selected);
+      target.write(group::rest, rest_count, rest);
+      selected_count += selected.count;
+      rest_count += rest.count;
+    }
 
- private:
-  const opaque_items& job_;
-  item_buffer waiting_;
-  size_t selected_ = 0;
-  size_t rest_ = 0;
-};
+    const opaque_items& job;
+    const Target& target;
+    size_t selected_count = 0;
+    size_t rest_count = 0;
+  } writer(job, target_of_rest);
+  job.split(0, job.size, writer);
+  return writer.selected_count;
+}
 
 }  // namespace
 
 size_t partition_opaque_items(const cpu& on, const opaque_items& job, bool in_place) {
-  if (!in_place || job.size == 0) return partition_into(on, job, job);
-
-  // The threads' way moves twice the bytes, so it needs more than two of them to gain.
-  if (thread_count(on) <= 2 || job.size <= 2 * chunk_items(job)) {
-    one_pass_writer writer(job);
-    job.split(0, job.size, writer);
-    return writer.finish();
-  }
-  const item_buffer result(job);
-  const size_t selected = partition_into(on, job, result);
-  parallel_for(on, job.size, chunk_items(job), [&](size_t begin, size_t end) {
-    job.write(begin, result.read(begin, end - begin));
-  });
+  if (!in_place || job.size == 0) return in_two_passes(on, job, job, true);
+  if (!has_at_most(2, on, job)) return through_a_buffer(on, job, true);
+  const item_buffer rest(job);
+  const size_t selected = in_one_pass(job, rest);
+  job.write(group::rest, selected, rest.read(0, job.size - selected));
   return selected;
+}
+
+size_t split_opaque_items(const cpu& on, const opaque_items& job, bool in_place) {
+  if (has_at_most(in_place ? 2 : 1, on, job)) return in_one_pass(job, job);
+  return in_place ? through_a_buffer(on, job, false) : in_two_passes(on, job, job, false);
 }
 
 }  // namespace lanewise::detail

@@ -74,14 +74,14 @@ size_t split_words(const void* any_items, const void* any_flags, size_t count, v
     const auto rejected = hn::Eq(load_lanes(flags + i), hn::Zero(lane_tag()));
     // Compressing straight to memory is microcoded on some CPUs.
     store_lanes(compress(lanes, hn::Not(rejected)), selected + found);
-    store_lanes(compress(lanes, rejected), rest + (i - found));
+    if (rest != nullptr) store_lanes(compress(lanes, rejected), rest + (i - found));
     found += step - hn::CountTrue(lane_tag(), rejected);
   }
   for (; i < count; ++i) {
     Word flag;
     std::memcpy(&flag, flags + i, sizeof(Word));
     std::memcpy(selected + found, items + i, sizeof(Word));
-    std::memcpy(rest + (i - found), items + i, sizeof(Word));
+    if (rest != nullptr) std::memcpy(rest + (i - found), items + i, sizeof(Word));
     found += flag & 1;
   }
   return found;

@@ -27,7 +27,7 @@ function(add_test_program family back_end)
 endfunction()
 
 # Each folder is one program per back end. Its .cpp files run on all, its .cu files on the GPU.
-foreach(family core search sort partition outer)
+foreach(family core search sort partition permute outer)
   file(GLOB portable CONFIGURE_DEPENDS ${family}/*.cpp)
   file(GLOB gpu_only CONFIGURE_DEPENDS ${family}/*.cu)
   if(NOT portable)

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "../../src/vqsort.hpp"
+#include "../../src/sort/vqsort.hpp"
 #include "cpu/scaling.hpp"
 #include "harness/inputs.hpp"
 

@@ -3,6 +3,7 @@
 
 #include "lanewise/outer.hpp"
 #include "lanewise/partition.hpp"
+#include "lanewise/permute.hpp"
 #include "lanewise/search.hpp"
 #include "lanewise/sort.hpp"
 #include "lanewise/validate.hpp"

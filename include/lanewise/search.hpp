@@ -54,12 +54,7 @@ class search_call {
     static_assert(holds_indices<Output>, "lanewise: positions must be integers");
     const size_t keys = global ? tables().key_count() : tables().layout.longest();
     check.index_output("positions", out, queries_.size(), past_end ? keys : greater(keys, 1) - 1);
-    if constexpr (is_lookup<Output>) {
-      if (table_.divided && out.values.size() != tables().key_count()) {
-        refuse(check.call(), "lookup's values has ", out.values.size(), " items, expected ",
-               tables().key_count(), ", one for each key");
-      }
-    }
+    if (table_.divided) check.lookup_like_keys(out, tables().key_count());
     using job = position_job<key, Lookup, Output, many_tables>;
     bool finds_keys = false;
     if constexpr (job::can_find_keys && requires { out.values.items == tables().keys.items; }) {

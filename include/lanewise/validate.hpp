@@ -18,14 +18,26 @@ void check_sorted_unless_indexed(const Executor& on, const Tables& tables) {
 
 /// Checks that `segments` lie in order inside an array of `items` items.
 template <detail::executor Executor, class Segments, detail::index_integer Size>
+  requires detail::is_segments<Segments>
 void validate(const Executor& on, const Segments& segments, Size items) {
-  static_assert(detail::is_segments<Segments>,
-                "lanewise::validate: segments must be lw::rows or lw::ragged");
   const std::size_t count =
       detail::checked_count("validate", "items", static_cast<std::size_t>(items));
   const auto layout = detail::as_layout<Executor>("validate", segments, "the array", count);
   detail::argument_checks(on, "validate").input("offsets", layout);
   detail::check_offsets(on, "validate", "the segments", layout, false);
+}
+
+/// Checks that each of `indices`, or of the buckets of `partition_by`, lies in [0, `limit`).
+template <detail::executor Executor, class Indices, detail::index_integer Size>
+  requires(!detail::is_segments<Indices>)
+void validate(const Executor& on, const Indices& indices, Size limit) {
+  auto input = detail::as_input<Executor>(indices);
+  static_assert(detail::integer<typename decltype(input)::value_type>,
+                "lanewise::validate: expected segments, or indices that are integers");
+  detail::argument_checks(on, "validate").input("indices", input);
+  detail::check_indices(
+      on, "validate", "indices", input,
+      detail::checked_count("validate", "limit", static_cast<std::size_t>(limit)));
 }
 
 /// Checks that `table`, or each of `lw::tables`, is sorted, and that its offsets are in order.

@@ -148,6 +148,9 @@ TEST_P(PartitionArguments, AnImpurePredicateStaysInsideTheOutput) {
           const changes_its_mind impure{calls.data(), patience, answer};
           run([&](auto on) { lw::stable_partition(on, in, impure, *out, count); });
           EXPECT_LE(count.read()[0], size);
+          calls.write({0});
+          run([&](auto on) { lw::select(on, in, impure, *out, count); });
+          EXPECT_LE(count.read()[0], size);
         }
       }
     }
@@ -181,7 +184,7 @@ TEST_P(PartitionArguments, ABadCountIsRefused) {
   EXPECT_EQ(refusal_of(nullptr, 1), call + "count is a null pointer");
   EXPECT_EQ(refusal_of(items.data(), 1), call + "count overlaps items, expected separate memory");
   EXPECT_EQ(refusal_of(out.data() + 3, 1),
-            call + "count overlaps output, expected separate memory");
+            call + "output overlaps count, expected separate memory");
   EXPECT_TRUE(items.untouched() && out.untouched() && two.untouched());
 }
 

@@ -1,5 +1,6 @@
 // Plain arrays of every item size, length and share of selected items, in place and not.
 #include <array>
+#include <span>
 
 #include "harness/huge.hpp"
 #include "harness/random.hpp"
@@ -39,14 +40,25 @@ AssertionResult partitions(std::size_t size, pattern odd) {
   const auto in = input(items);
   const auto out = output<Item>(size);
   const auto both = in_out(items);
-  const auto counts = output<std::int64_t>(2);
+  const auto copied = output<Item>(size);
+  const auto kept = in_out(items);
+  const auto counts = output<std::int64_t>(4);
+  const auto selected = static_cast<std::size_t>(std::ranges::count_if(items, is_odd{}));
   run([&](auto on) {
     lw::stable_partition(on, in, is_odd{}, out, counts.data());
     lw::stable_partition(on, both, is_odd{}, both, counts.data() + 1);
+    lw::stable_partition_copy(on, in, is_odd{}, std::span(copied.data(), selected),
+                              std::span(copied.data() + selected, size - selected),
+                              counts.data() + 2);
+    lw::select(on, kept, is_odd{}, kept, counts.data() + 3);
   });
   const auto count = counts.read();
   if (auto apart = is_partition_of(out.read(), count[0], items); !apart) return apart;
-  return is_partition_of(both.read(), count[1], items) << " in place";
+  if (auto result = is_partition_of(both.read(), count[1], items); !result)
+    return result << " in place";
+  if (auto result = is_partition_of(copied.read(), count[2], items); !result)
+    return result << " in two outputs";
+  return is_selection_of(kept.read(), count[3], items) << " in a selection";
 }
 
 struct item_type {
@@ -62,6 +74,7 @@ constexpr item_type numbers[] = {{"uint8", partitions<std::uint8_t>},
                                  {"int64", partitions<std::int64_t>}};
 constexpr item_type structs[] = {{"3 bytes", partitions<std::array<char, 3>>},
                                  {"12 bytes", partitions<std::array<int, 3>>},
+                                 {"64 bytes", partitions<std::array<double, 8>>},
                                  {"65 bytes", partitions<std::array<char, 65>>}};
 
 LANEWISE_SUITE(PartitionItems);
@@ -84,7 +97,8 @@ TEST_P(PartitionItems, TileBoundaries) {
 
 TEST_P(PartitionItems, ItemsOfOddSizes) {
   auto sizes = around_powers_of_two(0, 14);
-  sizes.insert(sizes.end(), {1279, 1280, 1281});  // the GPU's tile of 12-byte items
+  sizes.insert(sizes.end(),
+               {1279, 1280, 1281, 2559, 2560, 2561});  // the GPU's tiles of 12-byte items
   for (const item_type& item : structs) {
     for (const std::size_t size : sizes) ASSERT_TRUE(item.partitions(size, {})) << item.name;
   }
@@ -161,6 +175,29 @@ TEST_F(HugePartition, MoreThan32BitsOfSelectedItems) {
 }
 
 #ifdef __CUDACC__  // a CPU has time for only one of these
+struct is_even {
+  __device__ bool operator()(std::uint8_t item) const { return item % 2 == 0; }
+};
+
+TEST_F(HugePartition, MoreThan32BitsToEitherOfTwoOutputs) {
+  if (free_bytes() < 3 * beyond_32_bits) GTEST_SKIP() << "too little memory";
+  const mostly_odd items{31};
+  const auto in = lw::map(items, lw::iota(beyond_32_bits));
+  const auto out = output<std::uint8_t>(beyond_32_bits);
+  const auto count = output<std::size_t>(1);
+  const std::span odd(out.data(), beyond_32_bits - 3);
+  const std::span even(out.data() + odd.size(), 3);
+  const is_misplaced is_wrong{out.data(), items, odd.size()};
+  run([&](auto on) { lw::stable_partition_copy(on, in, is_odd{}, odd, even, count); });
+  EXPECT_TRUE(same(count.read(), {odd.size()}));
+  EXPECT_EQ(count_positions(out.size(), is_wrong), 0U);
+
+  fill_bytes(out.data(), 0, out.size());
+  run([&](auto on) { lw::stable_partition_copy(on, in, is_even{}, even, odd, count); });
+  EXPECT_TRUE(same(count.read(), {even.size()}));
+  EXPECT_EQ(count_positions(out.size(), is_wrong), 0U);
+}
+
 TEST_F(HugePartition, HalfSelectedInPlace) {
   if (free_bytes() < 3 * beyond_32_bits) GTEST_SKIP() << "too little memory";
   const mostly_odd items{1};

@@ -29,4 +29,16 @@ testing::AssertionResult is_partition_of(const std::vector<Item>& got, std::int6
   return same(got, want);
 }
 
+// Whether `got` is `items` with the odd ones copied over its front, and `count` their number.
+template <class Item>
+testing::AssertionResult is_selection_of(const std::vector<Item>& got, std::int64_t count,
+                                         const std::vector<Item>& items) {
+  std::vector<Item> want = items;
+  const auto selected =
+      std::copy_if(items.begin(), items.end(), want.begin(), is_odd{}) - want.begin();
+  if (count != selected)
+    return testing::AssertionFailure() << "the count is " << count << ", expected " << selected;
+  return same(got, want);
+}
+
 }  // namespace lanewise::test

@@ -5,6 +5,7 @@
 #include "harness/sizes.hpp"
 #include "lanewise/sort.hpp"
 #include "sort/oracle.hpp"
+#include "sort/patterns.hpp"
 #ifdef __NVCC__
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -35,14 +36,9 @@ AssertionResult sorts_random(shape size, bool descending) {
   return sorts(random_keys<Key>(size.size(), size.size() + size.rows), size, descending);
 }
 
-// Rows of nothing but the extremes, which a padded row could mistake for its padding.
 template <class Key>
 AssertionResult sorts_special(shape size, bool descending) {
-  const std::vector<Key> special = special_keys<Key>();
-  random_bits random(size.length);
-  std::vector<Key> keys(size.size());
-  for (Key& key : keys) key = special[random.below(special.size())];
-  return sorts(keys, size, descending);
+  return sorts(keys_of<Key>(key_pattern::special, size.size(), size.length), size, descending);
 }
 
 struct key_type {

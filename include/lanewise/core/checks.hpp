@@ -6,7 +6,7 @@
 
 #include "lanewise/core/error.hpp"
 #include "lanewise/core/footprint.hpp"
-#include "lanewise/core/lazy.hpp"
+#include "lanewise/core/outputs.hpp"
 
 namespace lanewise::detail {
 
@@ -29,6 +29,13 @@ class argument_checks {
   void input(const char* name, const auto& input, size_t expected) {
     size(name, input, expected);
     show({name, role::input}, input);
+  }
+
+  // An input that no output may overlap, even where the call works in place.
+  void separate_input(const char* name, const auto& input) {
+    const argument out = current_;
+    show({name, role::separate_input}, input);
+    current_ = out;  // an output's `visit` may be the caller
   }
 
   void output(const char* name, const auto& out, size_t expected) {
@@ -57,13 +64,23 @@ class argument_checks {
     }
   }
 
-  // The rest is for `visit`.
-  void input_of_output(const char* name, const auto& input) {
-    const argument out = current_;
-    show({name, role::input_of_output}, input);
-    current_ = out;
+  // For an output of positions among keys in segments, which may be a `lookup`.
+  template <class Output>
+  void lookup_like_keys(const Output& out, size_t keys) const {
+    if constexpr (is_lookup<Output>) {
+      if (out.values.size() == keys) return;
+      refuse(call_, "lookup's values has ", out.values.size(), " items, expected ", keys,
+             ", one for each key");
+    }
   }
 
+  // For an output that takes the items of `input`, which may be indices.
+  template <class Output, class Input>
+  void item_type(const char* name, const Output& out, const Input& input) const {
+    if constexpr (moves_indices<Input, Output>) index_type(name, out, greater(input.size(), 1) - 1);
+  }
+
+  // The rest is for `visit`.
   void touch(unseen_footprint /*memory*/) { maybe_in_place_ = true; }
 
   void touch(const footprint& memory) {
@@ -84,7 +101,7 @@ class argument_checks {
   }
 
  private:
-  enum class role : std::uint8_t { input, input_of_output, output, in_place_output };
+  enum class role : std::uint8_t { input, separate_input, output, in_place_output };
 
   struct argument {
     const char* name;

@@ -21,6 +21,19 @@ inline constexpr bits_t<Key> sign_bit = bits_t<Key>{1} << (8 * sizeof(Key) - 1);
 template <real Key>
 inline constexpr bits_t<Key> infinity_bits = sign_bit<Key> - (bits_t<Key>{1} << fraction_bits<Key>);
 
+// Gives the words of keys that tie, the two zeros and all NaNs, one value. The default suits
+// integers, and changes nothing.
+template <class Word>
+struct word_ties {
+  Word first_zero = 0;
+  Word second_zero = 0;
+  Word first_nan = static_cast<Word>(-1);
+
+  LANEWISE_INLINE Word operator()(Word word) const {
+    return word == second_zero ? first_zero : lesser(word, first_nan);
+  }
+};
+
 // A one-to-one map from keys to words of the same size that rise in sorted order. It puts -0.0
 // before 0.0 (after it, descending) and the NaNs last.
 template <number Key>
@@ -38,6 +51,17 @@ class sort_order {
 
   LANEWISE_INLINE Key decode(bits word) const {
     return bit_cast<Key>(mirror_negative(static_cast<bits>(word + nans_in_front()) ^ flip_));
+  }
+
+  [[nodiscard]] LANEWISE_INLINE word_ties<bits> ties() const {
+    if constexpr (real<Key>) {
+      const auto word = [this](bits key) { return encode(bit_cast<Key>(key)); };
+      const bits zero = lesser(word(0), word(sign_bit<Key>));
+      const bits last = greater(word(infinity_bits<Key>), word(infinity_bits<Key> | sign_bit<Key>));
+      return {zero, static_cast<bits>(zero + 1), static_cast<bits>(last + 1)};
+    } else {
+      return {};
+    }
   }
 
  private:

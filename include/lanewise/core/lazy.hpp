@@ -85,6 +85,22 @@ struct sink_output {
 template <class Output>
 concept sized = requires(const Output& out) { out.size(); };
 
+// The most items that `out` takes.
+template <class Output>
+LANEWISE_INLINE size_t room_in(const Output& out) {
+  if constexpr (sized<Output>) {
+    return out.size();
+  } else {
+    return ~size_t{0};
+  }
+}
+
+// How many of `count` items from position `first` it has room for.
+template <class Output>
+LANEWISE_INLINE size_t fitting(const Output& out, size_t first, size_t count) {
+  return lesser(count, room_in(out) - lesser(first, room_in(out)));
+}
+
 // The type in which `Output` takes a `Value`.
 template <class Output, class Value>
 using stored_t = std::conditional_t<std::is_void_v<typename Output::value_type>, Value,
@@ -104,7 +120,7 @@ struct lookup_output {
   Output out;
   found_type fill;
 
-  [[nodiscard]] size_t size() const
+  [[nodiscard]] LANEWISE_INLINE size_t size() const
     requires sized<Output>
   {
     return out.size();
@@ -118,7 +134,7 @@ struct lookup_output {
   LANEWISE_INLINE void store(size_t i, std::int64_t index) const { out.store(i, find(index)); }
 
   void visit(auto& visitor) const {
-    visitor.input_of_output("lookup's values", values);
+    visitor.separate_input("lookup's values", values);
     out.visit(visitor);
   }
 };

@@ -66,6 +66,18 @@ inline constexpr bool holds_values = converts_without_loss<Value, stored_t<Outpu
 template <class Output>
 inline constexpr bool holds_indices = index_integer<stored_t<Output, std::int64_t>>;
 
+// The items of `lw::iota` are indices, and so take the output's integer type.
+template <class Input, class Output>
+inline constexpr bool moves_indices = std::is_same_v<Input, iota_input> && holds_indices<Output>;
+
+// The type in which items travel from `Input` to `Output`.
+template <class Input, class Output>
+using moved_t = std::conditional_t<moves_indices<Input, Output>, stored_t<Output, std::int64_t>,
+                                   typename Input::value_type>;
+
+template <class Output, class Input>
+inline constexpr bool holds_items = holds_values<Output, moved_t<Input, Output>>;
+
 template <class F>
 struct sink_description {
   F f;
@@ -83,18 +95,18 @@ struct lookup_description {
   Fill fill;
 
   template <class Executor>
-  [[nodiscard]] auto bind() const {
+  [[nodiscard]] auto bind(const char* call = "lookup") const {
     using values_type = decltype(as_input<Executor>(values));
     using lookup = lookup_output<values_type, decltype(as_output<Executor>(out))>;
     using found = typename lookup::found_type;
     static_assert(holds_values<decltype(lookup::out), typename values_type::value_type>,
-                  "lanewise::lookup: the output's type cannot hold the values");
+                  "lanewise: the output's type cannot hold the values that are looked up");
     static_assert(!(real<Fill> && integer<found>),
-                  "lanewise::lookup: the fill is a float, but the output holds integers");
+                  "lanewise: the fill is a float, but the output holds integers");
     if constexpr (integer<Fill> && integer<found>) {
       // -1 for an unsigned output is the idiom for its largest value, and loses nothing.
       if (int128{static_cast<found>(fill)} != int128{fill} && int128{fill} != -1) {
-        refuse("lookup", "fill is ", fill, ", which the output's type cannot hold");
+        refuse(call, "fill is ", fill, ", which the output's type cannot hold");
       }
     }
     return lookup{as_input<Executor>(values), as_output<Executor>(out), static_cast<found>(fill)};

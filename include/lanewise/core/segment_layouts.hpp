@@ -20,6 +20,7 @@ struct row_layout {
 
   [[nodiscard]] LANEWISE_INLINE size_t count() const { return rows; }
   [[nodiscard]] LANEWISE_INLINE size_t longest() const { return length; }
+  [[nodiscard]] LANEWISE_INLINE size_t offset(size_t i) const { return i * length; }
   LANEWISE_INLINE extent operator[](size_t segment) const { return {segment * length, length}; }
 
   [[nodiscard]] LANEWISE_INLINE size_t segment_of(size_t position, size_t /*guess*/ = 0) const {

@@ -3,6 +3,7 @@
 
 #include "lanewise/core/arithmetic.hpp"
 #include "lanewise/cpu/executor.hpp"
+#include "lanewise/cpu/vectorized.hpp"
 
 namespace lanewise::detail {
 
@@ -43,15 +44,25 @@ T fetch(const cpu& /*on*/, const T* address) {
   return *address;
 }
 
+// Whether `holds` for any position in [begin, end). It has no early exit, so that it vectorises.
+template <class Predicate>
+bool any_in(size_t begin, size_t end, const Predicate& holds) {
+  unsigned any = 0;
+  vectorized([&] {
+    unsigned found = 0;
+    for (size_t i = begin; i < end; ++i) found |= holds(i) ? 1U : 0U;
+    any = found;
+  });
+  return any != 0;
+}
+
 // The first position below `count` at which `is_bad` holds, or `count`.
 template <class Predicate>
 size_t find_first(const cpu& on, size_t count, const Predicate& is_bad) {
   constexpr size_limit grain{size_t{1} << 16, 7};
   bool any = false;
   parallel_for(on, count, grain(), [&](size_t begin, size_t end) {
-    unsigned found = 0;  // no early exit, so that the loop vectorises
-    for (size_t i = begin; i < end; ++i) found |= is_bad(i) ? 1U : 0U;
-    if (found != 0) __atomic_store_n(&any, true, __ATOMIC_RELAXED);
+    if (any_in(begin, end, is_bad)) __atomic_store_n(&any, true, __ATOMIC_RELAXED);
   });
   size_t first = any ? 0 : count;
   while (first < count && !is_bad(first)) ++first;

@@ -51,4 +51,25 @@ __device__ T block_sum(T value) {
   return value;
 }
 
+// The sum of the values in this lane and those below it.
+template <class T>
+__device__ T warp_running_sum(T value) {
+#pragma unroll
+  for (unsigned distance = 1; distance < warp_size; distance *= 2) {
+    const T below = __shfl_up_sync(whole_warp, value, distance);
+    if (lane_index() >= distance) value += below;
+  }
+  return value;
+}
+
+// The sum of the values in the threads below this one. The caller puts a barrier between calls.
+template <unsigned Threads, class T>
+__device__ T block_sum_below(T value) {
+  __shared__ T of_warp[Threads / warp_size];
+  const T running = warp_running_sum(value);
+  if (lane_index() == warp_size - 1) of_warp[warp_index()] = running;
+  __syncthreads();
+  return warp_sum(lane_index() < warp_index() ? of_warp[lane_index()] : T{}) + running - value;
+}
+
 }  // namespace lanewise::detail

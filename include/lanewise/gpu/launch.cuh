@@ -17,10 +17,19 @@ struct launch_shape {
   size_t shared_bytes = 0;
 };
 
+// A kernel has to ask for more shared memory than this.
+inline constexpr size_t unasked_shared_bytes = 48 * size_t{1024};
+
 template <class... Parameters>
 void launch(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
             const std::type_identity_t<Parameters>&... arguments) {
   if (shape.tiles == 0) return;
+  if (shape.shared_bytes > unasked_shared_bytes) {
+    // Always the device's limit, so that host threads with unlike needs cannot lower it in turn.
+    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    static_cast<int>(most_shared_bytes())),
+               "allowing a kernel its shared memory");
+  }
   cudaLaunchConfig_t config{};
   config.gridDim = static_cast<unsigned>(lesser(shape.tiles, most_blocks()));
   config.blockDim = shape.threads;
@@ -34,12 +43,7 @@ void launch(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
 template <class... Parameters>
 bool launch_resident(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
                      const std::type_identity_t<Parameters>&... arguments) {
-  const size_t limit = most_shared_bytes();
-  if (shape.shared_bytes > limit) return false;
-  // Always the device's limit, so that host threads with unlike needs cannot lower it in turn.
-  check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  static_cast<int>(limit)),
-             "allowing a kernel its shared memory");
+  if (shape.shared_bytes > most_shared_bytes()) return false;
   shape.tiles = lesser(shape.tiles, multiprocessors());
   launch(on, kernel, shape, arguments...);
   return true;
@@ -94,7 +98,7 @@ struct note_first {
 template <class Predicate>
 size_t find_first(const gpu& on, size_t count, const Predicate& is_bad) {
   const device_scratch<unsigned long long> first(on, 1);
-  check_cuda(cudaMemsetAsync(first.data(), 0xff, sizeof(size_t), on.stream), "clearing scratch");
+  first.fill_bytes(0xff);
   for_each(on, count, note_first<Predicate>{is_bad, first.data()});
   return lesser<size_t>(fetch(on, first.data()), count);
 }

@@ -84,12 +84,22 @@ class device_scratch {
 
   [[nodiscard]] T* data() const { return items_; }
 
+  void fill_bytes(int value) const {
+    if (items_ != nullptr)
+      check_cuda(cudaMemsetAsync(items_, value, bytes_, stream_), "clearing scratch");
+  }
+
  private:
   memory_resource* resource_;
   cudaStream_t stream_;
   size_t bytes_;
   T* items_;
 };
+
+template <class T>
+device_scratch<T> scratch_of(const gpu& on, size_t count) {
+  return {on, count};
+}
 
 }  // namespace detail
 

@@ -9,7 +9,8 @@ namespace lanewise::detail {
 inline constexpr size_t split_slack_bytes = 64;
 
 // Copies each item to `selected` if its flag is all ones and to `rest` if it is 0, keeping their
-// order. Returns how many were selected. Items and flags are both `item_bytes` wide: 1, 2, 4 or 8.
+// order. `rest` may be null. Returns how many were selected. Items and flags are both `item_bytes`
+// wide: 1, 2, 4 or 8.
 size_t split_tile(size_t item_bytes, const void* items, const void* flags, size_t count,
                   void* selected, void* rest);
 

@@ -1,20 +1,11 @@
 // Checks of the values of keys and ids. They read the executor's memory, so on the GPU they wait.
 #pragma once
 
+#include "lanewise/core/index_checks.hpp"
 #include "lanewise/core/offset_checks.hpp"
 #include "lanewise/search/plain_table.hpp"
 
 namespace lanewise::detail {
-
-template <class Ids>
-struct id_is_bad {
-  Ids ids;
-  size_t table_count;
-
-  LANEWISE_INLINE bool operator()(size_t i) const {
-    return static_cast<size_t>(ids[i]) >= table_count;
-  }
-};
 
 // Checks the values that lead from a query to its keys: offsets and ids.
 template <class Executor, class Tables, class Router>
@@ -24,11 +15,7 @@ void check_routes(const Executor& on, const char* call, const Tables& tables,
   if constexpr (requires { router.layout; }) {
     check_offsets(on, call, "queries", router.layout, true);
   } else if constexpr (requires { router.ids; }) {
-    const size_t count = tables.layout.count();
-    const size_t bad =
-        find_first(on, router.ids.size(), id_is_bad<decltype(router.ids)>{router.ids, count});
-    if (bad == router.ids.size()) return;
-    refuse(call, "table_ids[", bad, "] is out of range, expected at least 0 and less than ", count);
+    check_indices(on, call, "table_ids", router.ids, tables.layout.count());
   }
 }
 

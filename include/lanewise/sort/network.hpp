@@ -19,14 +19,25 @@ LANEWISE_INLINE void merge_runs(Item (&items)[Count], const Order& order) {
   if constexpr (Gap > 1) merge_runs<Run, Gap / 2>(items, order);
 }
 
-// Sorts items that are a rotation of a rise followed by a fall. `Count` is a power of two.
-template <int Count, int Gap = Count / 2, class Item, class Order>
+// Sorts each run of `Run` items that is a rotation of a rise followed by a fall. Halving needs an
+// even run; an odd one takes as many rounds of swapping neighbours as it has items.
+template <int Count, int Run = Count, class Item, class Order>
 LANEWISE_INLINE void sort_bitonic(Item (&items)[Count], const Order& order) {
-  LANEWISE_UNROLL
-  for (int a = 0; a < Count - Gap; ++a) {
-    if ((a & Gap) == 0) order(items[a], items[a + Gap]);
+  if constexpr (Run % 2 == 0) {
+    LANEWISE_UNROLL
+    for (int a = 0; a < Count - Run / 2; ++a) {
+      if (a % Run < Run / 2) order(items[a], items[a + Run / 2]);
+    }
+    sort_bitonic<Count, Run / 2>(items, order);
+  } else if constexpr (Run > 1) {
+    LANEWISE_UNROLL
+    for (int round = 0; round < Run; ++round) {
+      LANEWISE_UNROLL
+      for (int a = 0; a < Count - 1; ++a) {
+        if (a % Run != Run - 1 && a % Run % 2 == round % 2) order(items[a], items[a + 1]);
+      }
+    }
   }
-  if constexpr (Gap > 1) sort_bitonic<Count, Gap / 2>(items, order);
 }
 
 }  // namespace lanewise::detail

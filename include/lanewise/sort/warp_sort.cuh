@@ -15,20 +15,26 @@ struct order_words {
   }
 };
 
+template <int Items, class Word>
+__device__ __forceinline__ void keep_one_of_each(Word (&words)[Items], const Word (&others)[Items],
+                                                 bool keeps_greater) {
+#pragma unroll
+  for (int i = 0; i < Items; ++i) {
+    words[i] = keeps_greater ? greater(words[i], others[i]) : lesser(words[i], others[i]);
+  }
+}
+
 // Compares each word with one in lane `lane ^ partner`; the lane with `keeps_greater` takes the
 // greater. Mirrored, word i meets the partner's word i from the end.
 template <bool Mirrored, int Items, class Word>
 __device__ __forceinline__ void exchange_words(Word (&words)[Items], unsigned partner,
-                                               bool keeps_greater) {
+                                               bool keeps_greater, bool takes_part = true) {
   Word others[Items];
 #pragma unroll
   for (int i = 0; i < Items; ++i) {
     others[i] = __shfl_xor_sync(whole_warp, words[Mirrored ? Items - 1 - i : i], partner);
   }
-#pragma unroll
-  for (int i = 0; i < Items; ++i) {
-    words[i] = keeps_greater ? greater(words[i], others[i]) : lesser(words[i], others[i]);
-  }
+  if (takes_part) keep_one_of_each(words, others, keeps_greater);
 }
 
 template <int Run = 1, int Items, class Word>

@@ -1,6 +1,6 @@
 // Rows are transposed, so that a vector holds one column of many rows and a comparator is a minimum
 // and a maximum. Groups of eight columns are sorted in registers, and then merged pair by pair.
-#include "sort_network.hpp"
+#include "sort/network.hpp"
 
 #include <bit>
 
@@ -14,7 +14,7 @@
 #endif
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "sort_network.cpp"
+#define HWY_TARGET_INCLUDE "sort/network.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -170,18 +170,63 @@ template <class Word, int Group>
 }
 
 template <class Word>
-void sort_words(const void* from, size_t rows, size_t length, void* to) {
-  const auto sort = length <= 4 ? sort_batches<Word, 4> : sort_batches<Word, 8>;
-  sort(static_cast<const Word*>(from), rows, length, static_cast<Word*>(to));
+void sort_rows(const Word* from, size_t rows, size_t length, Word* to) {
+  (length <= 4 ? sort_batches<Word, 4> : sort_batches<Word, 8>)(from, rows, length, to);
 }
 
-void sort_any(size_t word_bytes, const void* from, size_t rows, size_t length, void* to) {
-  switch (word_bytes) {
-    case 1: return sort_words<std::uint8_t>(from, rows, length, to);
-    case 2: return sort_words<std::uint16_t>(from, rows, length, to);
-    case 4: return sort_words<std::uint32_t>(from, rows, length, to);
-    default: return sort_words<std::uint64_t>(from, rows, length, to);
+// A vector's worth of segments is padded to the length of the first. Each then moves in the same
+// number of vectors, so no branch depends on its own length.
+template <class Word>
+void sort_ragged(Word* words, const extent* segments, size_t count) {
+  const hn::CappedTag<Word, network_rows<Word>> tag;
+  const size_t lanes = hn::Lanes(tag);
+  const auto padding = hn::Set(tag, hwy::LimitsMax<Word>());
+  alignas(64) Word sorted[network_rows<Word> * (longest_network_row + 2)];
+  Word* const padded = sorted + network_rows<Word>;
+  for (size_t first = 0; first < count; first += lanes) {
+    const size_t rows = lesser(lanes, count - first);
+    const size_t length = segments[first].size;
+    const auto for_each_vector = [&](const auto& body) HWY_ATTR {
+      for (size_t row = 0; row < rows; ++row) {
+        const auto [begin, size] = segments[first + row];
+        for (size_t i = 0; i < length; i += lanes) {
+          body(words + begin + i, row * length + i, hn::FirstN(tag, lesser(size - lesser(i, size), lanes)));
+        }
+      }
+    };
+    for_each_vector([&](const Word* from, size_t slot, auto inside) HWY_ATTR {
+      hn::StoreU(hn::IfThenElse(inside, hn::LoadU(tag, from), padding), tag, padded + slot);
+    });
+    for (size_t i = rows * length; i <= lanes * length; i += lanes) {
+      hn::StoreU(padding, tag, padded + i);
+    }
+    sort_rows(padded, rows, length, sorted);
+    for_each_vector([&](Word* to, size_t slot, auto inside) HWY_ATTR {
+      hn::BlendedStore(hn::LoadU(tag, sorted + slot), inside, tag, to);
+    });
   }
+}
+
+template <class Body>
+void with_word_of_size(size_t bytes, const Body& body) {
+  switch (bytes) {
+    case 1: return body(std::uint8_t{});
+    case 2: return body(std::uint16_t{});
+    case 4: return body(std::uint32_t{});
+    default: return body(std::uint64_t{});
+  }
+}
+
+void sort_any_rows(size_t word_bytes, const void* from, size_t rows, size_t length, void* to) {
+  with_word_of_size(word_bytes, [&]<class Word>(Word) {
+    sort_rows(static_cast<const Word*>(from), rows, length, static_cast<Word*>(to));
+  });
+}
+
+void sort_any_ragged(size_t word_bytes, void* words, const extent* segments, size_t count) {
+  with_word_of_size(word_bytes, [&]<class Word>(Word) {
+    sort_ragged(static_cast<Word*>(words), segments, count);
+  });
 }
 
 }  // namespace lanewise::detail::HWY_NAMESPACE
@@ -190,10 +235,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lanewise::detail {
 
-HWY_EXPORT(sort_any);
+HWY_EXPORT(sort_any_rows);
+HWY_EXPORT(sort_any_ragged);
 
 void sort_by_network(size_t word_bytes, const void* from, size_t rows, size_t length, void* to) {
-  HWY_DYNAMIC_DISPATCH(sort_any)(word_bytes, from, rows, length, to);
+  HWY_DYNAMIC_DISPATCH(sort_any_rows)(word_bytes, from, rows, length, to);
+}
+
+void sort_by_network(size_t word_bytes, void* words, const extent* segments, size_t count) {
+  HWY_DYNAMIC_DISPATCH(sort_any_ragged)(word_bytes, words, segments, count);
 }
 
 }  // namespace lanewise::detail

@@ -1,0 +1,270 @@
+// One pass of a radix sort of many segments: count each chunk's digits, turn the counts into
+// places, and move the keys with their payload. No block waits for another.
+#pragma once
+
+#include "lanewise/core/memory_access.hpp"
+#include "lanewise/gpu/collectives.cuh"
+#include "lanewise/sort/radix_chunks.cuh"
+
+namespace lanewise::detail {
+
+inline constexpr int most_digit_bits = 8;
+inline constexpr unsigned radix_threads = 1U << most_digit_bits;  // one for each digit
+inline constexpr unsigned radix_warps = radix_threads / warp_size;
+
+// The first pass reads the job's inputs and the last writes its outputs. Their buffers are null.
+template <class Job>
+struct radix_pass {
+  using word = typename Job::word;
+  using item = typename Job::item;
+
+  struct buffer {
+    word* words;
+    item* items;
+  };
+
+  Job job;
+  buffer from;
+  buffer to;
+  int shift;
+  int bits;
+
+  [[nodiscard]] __device__ unsigned last_digit() const { return (1U << bits) - 1; }
+
+  [[nodiscard]] __device__ unsigned digit_of(word key) const {
+    return static_cast<unsigned>((Job::stable ? job.order.ties()(key) : key) >> shift) & last_digit();
+  }
+
+  [[nodiscard]] __device__ item load_item(size_t position, const extent& segment) const {
+    return from.words != nullptr ? from.items[position] : job.payload.load(position, segment.begin);
+  }
+
+  __device__ void store_word(size_t position, word key) const {
+    if (to.words != nullptr) {
+      to.words[position] = key;
+    } else {
+      store(job.out, position, job.order.decode(key));
+    }
+  }
+
+  __device__ void store_item(size_t position, const item& moved) const {
+    if (to.words != nullptr) {
+      detail::assign(to.items[position], moved);
+    } else {
+      store(job.payload.out, position, moved);
+    }
+  }
+};
+
+// The words that a block holds in registers. A warp holds neighbours, dealt out to its lanes in
+// turn, so that ballots rank them in input order.
+template <class Job>
+struct radix_tile {
+  using word = typename Job::word;
+
+  // Grouping in shared memory makes whole writes. Large items are whole writes by themselves.
+  static constexpr bool stages_items = Job::stable && sizeof(typename Job::item) <= 16;
+  static constexpr size_t staged_bytes = sizeof(word) + (stages_items ? sizeof(typename Job::item) : 0);
+  static constexpr int per_thread = staged_bytes <= 8 ? 16 : (staged_bytes <= 16 ? 8 : 4);
+  static constexpr unsigned size = radix_threads * per_thread;
+
+  word words[per_thread] = {};
+  unsigned count;
+
+  __device__ static unsigned slot(int i) { return (warp_index() * per_thread + i) * warp_size + lane_index(); }
+
+  template <class Use>
+  __device__ __forceinline__ void for_each_held(const Use& use) const {
+#pragma unroll
+    for (int i = 0; i < per_thread; ++i) {
+      if (slot(i) < count) use(i);
+    }
+  }
+
+  __device__ __forceinline__ radix_tile(const radix_pass<Job>& pass, size_t first, size_t end)
+      : count(static_cast<unsigned>(lesser(end - first, size))) {
+    if (pass.from.words != nullptr) {
+      for_each_held([&](int i) { words[i] = pass.from.words[first + slot(0) + i * warp_size]; });
+    } else {
+      const auto keys = advanced(pass.job.keys, first + slot(0));
+      for_each_held([&](int i) { words[i] = detail::bit_cast<word>(keys[i * warp_size]); });
+#pragma unroll
+      for (word& key : words) key = pass.job.order.encode(bit_cast<typename Job::key>(key));
+    }
+  }
+};
+
+template <class Job, class Chunks>
+__global__ __launch_bounds__(radix_threads) void count_digits(radix_pass<Job> pass, Chunks chunks,
+                                                              size_t* counters) {
+  __shared__ unsigned counts[radix_threads];
+#pragma unroll 1
+  for (size_t index = blockIdx.x; index < chunks.count(); index += gridDim.x) {
+    const auto [begin, size] = chunks[index].place(chunks.chunk_items);
+    counts[threadIdx.x] = 0;
+    __syncthreads();
+#pragma unroll 1
+    for (size_t first = begin; first < begin + size; first += radix_tile<Job>::size) {
+      const radix_tile<Job> tile(pass, first, begin + size);
+      tile.for_each_held([&](int i) { atomicAdd(counts + pass.digit_of(tile.words[i]), 1U); });
+    }
+    __syncthreads();
+    counters[index * radix_threads + threadIdx.x] = counts[threadIdx.x];
+  }
+}
+
+// Replaces each count by the sum of those in the segment's earlier chunks. The warps of all the
+// segment's blocks take its digits in turn, and their lanes each take a run of its chunks.
+template <class Chunks>
+__global__ __launch_bounds__(radix_threads) void sum_digits(Chunks chunks, unsigned digits,
+                                                            size_t* counters) {
+#pragma unroll 1
+  for (size_t index = blockIdx.x; index < chunks.count(); index += gridDim.x) {
+    const chunk mine = chunks[index];
+    const unsigned all = mine.of + 1;
+    const unsigned run = (all + warp_size - 1) / warp_size;
+    const unsigned first = lesser(lane_index() * run, all);
+    const unsigned end = lesser(first + run, all);
+#pragma unroll 1
+    for (unsigned digit = mine.index * radix_warps + warp_index(); digit < digits; digit += all * radix_warps) {
+      size_t* const column = counters + (index - mine.index) * radix_threads + digit;
+      size_t sum = 0;
+#pragma unroll 4
+      for (unsigned i = first; i < end; ++i) sum += column[i * radix_threads];
+      sum = warp_running_sum(sum) - sum;
+#pragma unroll 4
+      for (unsigned i = first; i < end; ++i) {
+        const size_t count = column[i * radix_threads];
+        column[i * radix_threads] = sum;
+        sum += count;
+      }
+    }
+  }
+}
+
+// Each word's rank in the tile once that is grouped by digit. Slots past its count come last.
+template <class Job>
+struct digit_ranks {
+  using tile_type = radix_tile<Job>;
+
+  unsigned ranks[tile_type::per_thread];
+  unsigned start;  // of the group whose digit is this thread's number
+  unsigned count;
+
+  // The caller puts a barrier between one tile's ranks and the next's.
+  __device__ __forceinline__ digit_ranks(const radix_pass<Job>& pass, const tile_type& tile) {
+    __shared__ std::uint16_t of_warp[radix_warps][radix_threads];
+    std::uint16_t* const seen = of_warp[warp_index()];
+    const auto digit_at = [&](int i) {
+      return tile.slot(i) < tile.count ? pass.digit_of(tile.words[i]) : pass.last_digit();
+    };
+
+    // Rank within the warp.
+    for (unsigned digit = lane_index(); digit < radix_threads; digit += warp_size) seen[digit] = 0;
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < tile_type::per_thread; ++i) {
+      const unsigned digit = digit_at(i);
+      const unsigned peers = lanes_with_same(digit, pass.bits);
+      ranks[i] = seen[digit] + votes_below(peers);
+      __syncwarp();
+      if (peers >> lane_index() == 1) seen[digit] = static_cast<std::uint16_t>(ranks[i] + 1);
+      __syncwarp();
+    }
+    __syncthreads();
+
+    // Add what lies in lower digits, and in lower warps.
+    count = 0;
+#pragma unroll
+    for (const auto& counts : of_warp) count += counts[threadIdx.x];
+    start = block_sum_below<radix_threads>(count);
+    unsigned before = start;
+#pragma unroll
+    for (auto& counts : of_warp) {
+      const unsigned own = counts[threadIdx.x];
+      counts[threadIdx.x] = static_cast<std::uint16_t>(before);
+      before += own;
+    }
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < tile_type::per_thread; ++i) ranks[i] += seen[digit_at(i)];
+  }
+
+  __device__ __forceinline__ static unsigned lanes_with_same(unsigned digit, int bits) {
+    unsigned peers = whole_warp;
+#pragma unroll
+    for (int bit = 0; bit < most_digit_bits; ++bit) {
+      if (bit == bits) break;
+      const bool set = (digit >> bit & 1) != 0;
+      peers &= __ballot_sync(whole_warp, set) ^ (set ? 0 : whole_warp);
+    }
+    return peers;
+  }
+};
+
+// Without `counters` there is one segment, of one tile. `on_start(digit, position)` hears where each
+// digit's keys start in the first segment.
+template <class Job, class Chunks, class OnStart>
+__global__ __launch_bounds__(radix_threads) void move_by_digit(radix_pass<Job> pass, Chunks chunks,
+                                                               const size_t* counters,
+                                                               OnStart on_start) {
+  using tile_type = radix_tile<Job>;
+  using item = typename Job::item;
+  __shared__ typename Job::word words[tile_type::size];
+  __shared__ uninitialized<item, tile_type::stages_items ? tile_type::size : 1> items;
+  __shared__ size_t rank_to_position[radix_threads];
+  const unsigned digit = threadIdx.x;
+
+#pragma unroll 1
+  for (size_t index = blockIdx.x; index < chunks.count(); index += gridDim.x) {
+    const chunk mine = chunks[index];
+    const extent place = mine.place(chunks.chunk_items);
+    if (place.size == 0) continue;
+    size_t next = mine.segment.begin;
+    if (counters != nullptr) {
+      const size_t total = counters[(index - mine.index + mine.of) * radix_threads + digit];
+      next += block_sum_below<radix_threads>(total) + counters[index * radix_threads + digit];
+    }
+
+#pragma unroll 1
+    for (size_t first = place.begin; first < place.begin + place.size; first += tile_type::size) {
+      const tile_type tile(pass, first, place.begin + place.size);
+      const digit_ranks<Job> ranked(pass, tile);
+      if (counters == nullptr) next += ranked.start;
+      if (index == 0 && first == place.begin) on_start(digit, next);
+      rank_to_position[digit] = next - ranked.start;
+      next += ranked.count;
+
+      // Group the tile by digit.
+      tile.for_each_held([&](int i) {
+        words[ranked.ranks[i]] = tile.words[i];
+        if constexpr (tile_type::stages_items) {
+          items.set(ranked.ranks[i], pass.load_item(first + tile.slot(i), mine.segment));
+        }
+      });
+      __syncthreads();
+
+      // Keys that have changed since they were counted must not push a write out of the segment.
+      const auto position_of = [&](unsigned rank) {
+        return lesser(rank_to_position[pass.digit_of(words[rank])] + rank,
+                      mine.segment.begin + mine.segment.size - 1);
+      };
+#pragma unroll
+      for (unsigned i = 0; i < tile_type::size; i += radix_threads) {
+        const unsigned rank = i + threadIdx.x;
+        if (rank >= tile.count) continue;
+        const size_t position = position_of(rank);
+        pass.store_word(position, words[rank]);
+        if constexpr (tile_type::stages_items) pass.store_item(position, items[rank]);
+      }
+      if constexpr (Job::stable && !tile_type::stages_items) {
+        tile.for_each_held([&](int i) {
+          pass.store_item(position_of(ranked.ranks[i]), pass.load_item(first + tile.slot(i), mine.segment));
+        });
+      }
+      __syncthreads();
+    }
+  }
+}
+
+}  // namespace lanewise::detail

@@ -1,0 +1,202 @@
+// A team's stable sort, at little more than the price of sorting 32-bit words.
+//
+// The network sorts words that hold a digit of a key above its slot, and so sorts stably by that
+// digit. The first digit is the leading bits of the key's distance from the segment's least. That
+// leaves few keys out of order, and none far from its place, so swapping neighbours ends the job.
+// Where it does not, the keys are sorted by each digit from the lowest up: two more passes for
+// 32-bit keys, and at most four for 64-bit ones.
+#pragma once
+
+#include "lanewise/core/key_order.hpp"
+#include "lanewise/sort/team.cuh"
+
+namespace lanewise::detail {
+
+template <class Word>
+struct slotted_word {
+  Word word;
+  unsigned slot;
+};
+
+// What a warp tells the others of its team: its two ends.
+template <class Word>
+struct warp_ends {
+  slotted_word<Word> low;
+  slotted_word<Word> high;
+};
+
+// The shared memory of a stable sort. Only teams of many warps use the last two.
+template <class Word>
+struct stable_tile {
+  Word* words;
+  std::uint16_t* sources;
+  unsigned* exchange;
+  warp_ends<Word>* ends;  // one for each warp
+};
+
+template <int Items, class Key>
+class stable_team_sort {
+  using word = word_t<Key>;
+  static_assert(Items >= 2, "a thread's two ends are two slots");
+
+ public:
+  __device__ stable_team_sort(const team<Items>& crew, sort_order<Key> order,
+                              const stable_tile<word>& tile)
+      : crew_(crew), ties_(order.ties()), tile_(tile), slot_bits_(bit_width(greater(crew.length, 1) - 1)) {}
+
+  // Sorts each team's segment of the tile's words, and sets each one's source to `origin` plus the
+  // slot that it came from.
+  __device__ __forceinline__ void run(unsigned origin) {
+    const int digit_bits = 32 - slot_bits_;
+    int top_shift = 0;
+#pragma unroll 1
+    for (int pass = 0;; ++pass) {
+      read_words();
+      if (pass == 0) top_shift = greater(bit_width(measure_range()) - digit_bits, 0);
+      // A team that is done while another is not repeats its last pass, which changes nothing.
+      const int shift = pass == 0 ? top_shift : lesser((pass - 1) * digit_bits, top_shift);
+      sort_by_digit(shift);
+      const bool sorted = pass == 0 ? !crew_.any(top_shift != 0) || repair() : !crew_.any(shift != top_shift);
+      write_words(pass == 0, origin);
+      if (sorted) return;
+      crew_.sync();
+    }
+  }
+
+ private:
+  static constexpr word padding = ~word{0};
+
+  [[nodiscard]] __device__ word tied_word_in(unsigned slot) const {
+    return ties_(static_cast<bits_t<Key>>(tile_.words[crew_.place(slot)]));
+  }
+
+  __device__ __forceinline__ void read_words() {
+#pragma unroll
+    for (int i = 0; i < Items; ++i) {
+      const unsigned slot = crew_.dealt_slot(i);
+      held_[i] = {slot < crew_.length ? tied_word_in(slot) : padding, slot};
+    }
+  }
+
+  // Sets `low_`, and returns how far the greatest word lies above it.
+  __device__ __forceinline__ word measure_range() {
+    word high = 0;
+#pragma unroll
+    for (const auto& [key, slot] : held_) {
+      low_ = lesser(low_, key);
+      if (slot < crew_.length) high = greater(high, key);
+    }
+    const auto pool_in_warp = [&] {
+#pragma unroll 1
+      for (unsigned gap = 1; gap < lesser(crew_.widest_in_warp, warp_size); gap *= 2) {
+        const unsigned partner = gap < crew_.size ? gap : 0;
+        low_ = lesser(low_, __shfl_xor_sync(whole_warp, low_, partner));
+        high = greater(high, __shfl_xor_sync(whole_warp, high, partner));
+      }
+    };
+    pool_in_warp();
+    if (crew_.spans_warps()) {
+      if (lane_index() == 0) tile_.ends[warp_index()] = {{low_}, {high}};
+      __syncthreads();
+      if (crew_.widest_in_warp > warp_size) {
+        if (lane_index() * warp_size < crew_.working) {
+          const auto& ends = tile_.ends[warp_index() - crew_.rank / warp_size + lane_index()];
+          low_ = ends.low.word;
+          high = ends.high.word;
+        }
+        pool_in_warp();
+      }
+    }
+    return crew_.length == 0 ? 0 : high - low_;
+  }
+
+  __device__ __forceinline__ void sort_by_digit(int shift) {
+    unsigned packed[Items];
+#pragma unroll
+    for (int i = 0; i < Items; ++i) {
+      const auto digit = static_cast<unsigned>((held_[i].word - low_) >> shift);
+      packed[i] = held_[i].slot < crew_.length ? digit << slot_bits_ | held_[i].slot : ~0U;
+    }
+    sort_in_team(packed, crew_, tile_.exchange);
+#pragma unroll
+    for (int i = 0; i < Items; ++i) {
+      const unsigned slot = packed[i] & ((1U << slot_bits_) - 1);
+      held_[i] = {crew_.sorted_slot(i) < crew_.length ? tied_word_in(slot) : padding, slot};
+    }
+  }
+
+  // Swaps neighbours that are out of order, and returns whether that sorted them. Each round moves
+  // a key two slots. Longer segments have shorter digits, and so longer runs to put right.
+  __device__ __forceinline__ bool repair() {
+    const int rounds = 2 + bit_width(crew_.widest * Items) / 2;
+#pragma unroll 1
+    for (int round = 0; round < rounds; ++round) {
+      bool swapped = false;
+#pragma unroll
+      for (int parity = 0; parity < 2; ++parity) {
+#pragma unroll
+        for (int i = parity; i + 1 < Items; i += 2) {
+          const slotted_word<word> left = held_[i];
+          const slotted_word<word> right = held_[i + 1];
+          const bool swaps = right.word < left.word;
+          held_[i] = swaps ? right : left;
+          held_[i + 1] = swaps ? left : right;
+          swapped |= swaps;
+        }
+      }
+      swapped |= swap_with_neighbours();
+      if (!crew_.any(swapped)) return true;
+    }
+    return false;
+  }
+
+  __device__ __forceinline__ bool swap_with_neighbours() {
+    slotted_word<word>& first = held_[0];
+    slotted_word<word>& last = held_[Items - 1];
+    const bool has_before = crew_.rank != 0 && crew_.sorted_slot(0) < crew_.length;
+    const bool has_after = crew_.sorted_slot(Items) < crew_.length;
+    slotted_word<word> before{__shfl_up_sync(whole_warp, last.word, 1),
+                              __shfl_up_sync(whole_warp, last.slot, 1)};
+    slotted_word<word> after{__shfl_down_sync(whole_warp, first.word, 1),
+                             __shfl_down_sync(whole_warp, first.slot, 1)};
+    if (crew_.spans_warps()) {
+      warp_ends<word>* const ends = tile_.ends + warp_index();
+      if (lane_index() == 0) ends->low = first;
+      if (lane_index() == warp_size - 1) ends->high = last;
+      __syncthreads();
+      if (lane_index() == 0 && has_before) before = ends[-1].high;
+      if (lane_index() == warp_size - 1 && has_after) after = ends[1].low;
+    }
+    const bool takes_before = has_before && first.word < before.word;
+    if (takes_before) first = before;
+    if (has_after && after.word < last.word) last = after;
+    return takes_before;
+  }
+
+  __device__ __forceinline__ void write_words(bool is_first_pass, unsigned origin) {
+#pragma unroll
+    for (int i = 0; i < Items; ++i) {
+      if (crew_.sorted_slot(i) >= crew_.length) continue;
+      const unsigned from = crew_.place(held_[i].slot);
+      if constexpr (real<Key>) held_[i].word = tile_.words[from];  // with the bits that ties hide
+      held_[i].slot = is_first_pass ? origin + held_[i].slot : tile_.sources[from];
+    }
+    crew_.sync();
+#pragma unroll
+    for (int i = 0; i < Items; ++i) {
+      if (crew_.sorted_slot(i) >= crew_.length) continue;
+      const unsigned to = crew_.place(crew_.sorted_slot(i));
+      tile_.words[to] = held_[i].word;
+      tile_.sources[to] = static_cast<std::uint16_t>(held_[i].slot);
+    }
+  }
+
+  team<Items> crew_;
+  word_ties<bits_t<Key>> ties_;
+  stable_tile<word> tile_;
+  int slot_bits_;
+  word low_ = padding;
+  slotted_word<word> held_[Items];
+};
+
+}  // namespace lanewise::detail

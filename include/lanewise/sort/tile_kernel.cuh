@@ -1,0 +1,165 @@
+// Sorts the segments that fit in one block: a tile of neighbouring segments is read into shared
+// memory, sorted there by teams, and written. One pass, and no scratch.
+//
+// A plan says which tiles there are. It has `count()`, `place(tile)`, and `seat(tile, memory)`,
+// whose result has `threads` and `team_of<Items>(first_thread)`.
+#pragma once
+
+#include "lanewise/core/memory_access.hpp"
+#include "lanewise/core/segment_layouts.hpp"
+#include "lanewise/gpu/dynamic_shared.cuh"
+#include "lanewise/gpu/launch.cuh"
+#include "lanewise/sort/stable_team.cuh"
+
+namespace lanewise::detail {
+
+// A tile has this many items for each thread: enough loads in flight to fill the memory bus.
+inline constexpr int tile_items_per_thread = 16;
+
+// Where the parts of a block's shared memory start, in bytes.
+template <class Job>
+struct tile_layout {
+  using word = word_t<typename Job::key>;
+  using network_word = std::conditional_t<Job::stable, unsigned, word>;
+
+  // A thread's words and their slots must fit its share of the registers.
+  static constexpr unsigned most_threads = sizeof(word) == 4 ? 1024 : 512;
+
+  LANEWISE_HOST_DEVICE tile_layout(unsigned threads, bool teams_span_warps, unsigned plan_bytes) {
+    const unsigned items = threads * tile_items_per_thread;
+    const auto take = [this](size_t size) {
+      const unsigned start = bytes;
+      bytes += static_cast<unsigned>(round_up(size, 16));
+      return start;
+    };
+    take(skewed(items) * sizeof(word));
+    sources = take(Job::stable ? skewed(items) * sizeof(std::uint16_t) : 0);
+    exchange = take(teams_span_warps ? items * sizeof(network_word) : 0);
+    ends = take(threads / warp_size * sizeof(warp_ends<word>));
+    plan = take(plan_bytes);
+  }
+
+  unsigned bytes = 0;
+  unsigned sources;
+  unsigned exchange;
+  unsigned ends;
+  unsigned plan;
+};
+
+// Larger values than this are too many for the registers, so in place they pass through scratch.
+template <class Job>
+inline constexpr bool has_bulky_values = Job::has_values && sizeof(typename Job::item) > 32;
+
+// Calls `use(i, slot)` for each of this thread's items in a tile of `size`.
+template <class Use>
+__device__ __forceinline__ void for_each_in_tile(size_t size, const Use& use) {
+#pragma unroll
+  for (int i = 0; i < tile_items_per_thread; ++i) {
+    const unsigned slot = i * blockDim.x + threadIdx.x;
+    if (slot < static_cast<unsigned>(size)) use(i, slot);
+  }
+}
+
+template <class Job, class Word>
+__device__ __forceinline__ void load_tile(const Job& job, extent place,
+                                          const stable_tile<Word>& tile) {
+  using key = typename Job::key;
+  const auto keys = advanced(job.keys, place.begin);
+  bits_t<key> loaded[tile_items_per_thread] = {};
+  for_each_in_tile(place.size, [&](int i, unsigned slot) {
+    loaded[i] = detail::bit_cast<bits_t<key>>(keys[slot]);
+  });
+  for_each_in_tile(place.size, [&](int i, unsigned slot) {
+    tile.words[skewed(slot)] = job.order.encode(bit_cast<key>(loaded[i]));
+    // A segment of one item gets no team.
+    if constexpr (Job::stable) tile.sources[skewed(slot)] = job.has_local_positions() ? 0 : slot;
+  });
+}
+
+// Has read all of the tile's values, in every thread, before it writes any.
+template <class Job, class Item = typename Job::item>
+__device__ __forceinline__ void store_payload(const Job& job, extent place,
+                                              const std::uint16_t* sources, Item* spare) {
+  const auto out = advanced(job.payload.out, place.begin);
+  const auto source = [&](unsigned slot) { return place.begin + sources[skewed(slot)]; };
+  if constexpr (has_bulky_values<Job>) {
+    for (size_t i = threadIdx.x; spare != nullptr && i < place.size; i += blockDim.x) {
+      detail::assign(spare[place.begin + i], job.payload.load(place.begin + i));
+    }
+    __syncthreads();
+    for (unsigned slot = threadIdx.x; slot < place.size; slot += blockDim.x) {
+      store(out, slot, spare != nullptr ? spare[source(slot)] : job.payload.load(source(slot)));
+    }
+  } else if constexpr (Job::has_values) {
+    uninitialized<Item, tile_items_per_thread> held;
+    for_each_in_tile(place.size,
+                     [&](int i, unsigned slot) { held.set(i, job.payload.load(source(slot))); });
+    __syncthreads();
+    for_each_in_tile(place.size, [&](int i, unsigned slot) { store(out, slot, held[i]); });
+  } else {
+    for_each_in_tile(place.size, [&](int /*i*/, unsigned slot) {
+      store(out, slot, job.payload.load(source(slot), place.begin));
+    });
+  }
+}
+
+template <int Items, class Job, class Plan>
+__global__ __launch_bounds__(tile_layout<Job>::most_threads) void sort_tiles(
+    Job job, Plan plan, tile_layout<Job> layout, typename Job::item* spare) {
+  using word = typename tile_layout<Job>::word;
+  char* const memory = reinterpret_cast<char*>(dynamic_shared);
+  const stable_tile<word> tile{reinterpret_cast<word*>(memory),
+                               reinterpret_cast<std::uint16_t*>(memory + layout.sources),
+                               reinterpret_cast<unsigned*>(memory + layout.exchange),
+                               reinterpret_cast<warp_ends<word>*>(memory + layout.ends)};
+
+#pragma unroll 1
+  for (size_t index = blockIdx.x; index < plan.count(); index += gridDim.x) {
+    const extent place = plan.place(index);
+    if (place.size == 0) continue;
+    load_tile(job, place, tile);
+    const auto seats = plan.seat(index, place, memory + layout.plan);
+    __syncthreads();
+
+    // The teams may need more threads than the block has, and then take turns.
+#pragma unroll 1
+    for (unsigned first = 0; first < seats.threads; first += blockDim.x) {
+      const team<Items> crew = seats.template team_of<Items>(first);
+      if (crew.widest == 0) continue;
+      if constexpr (Job::stable) {
+        stable_team_sort(crew, job.order, tile).run(job.has_local_positions() ? 0 : crew.begin);
+      } else {
+        sort_segment(crew, tile.words, reinterpret_cast<word*>(tile.exchange));
+      }
+    }
+    __syncthreads();
+
+    if constexpr (Job::stable) store_payload(job, place, tile.sources, spare);
+    const auto out = advanced(job.out, place.begin);
+    for_each_in_tile(place.size, [&](int /*i*/, unsigned slot) {
+      store(out, slot, job.order.decode(static_cast<typename Job::word>(tile.words[skewed(slot)])));
+    });
+    __syncthreads();
+  }
+}
+
+// The most threads that a tile can have on this device: a power of two.
+template <class Job>
+unsigned most_tile_threads() {
+  constexpr size_limit limit{tile_layout<Job>::most_threads, 128};
+  constexpr unsigned room_for_plan = 256;
+  auto threads = static_cast<unsigned>(limit());
+  const size_t room = most_shared_bytes();
+  while (tile_layout<Job>(threads, true, room_for_plan).bytes > room) threads /= 2;
+  return threads;
+}
+
+template <int Items, class Job, class Plan>
+void launch_tiles(const gpu& on, const Job& job, const Plan& plan, size_t blocks, unsigned threads,
+                  typename Job::item* spare) {
+  const tile_layout<Job> layout(threads, plan.teams_span_warps(), plan.shared_bytes());
+  launch(on, sort_tiles<Items, Job, Plan>, {blocks, threads, layout.bytes}, job, plan, layout,
+         spare);
+}
+
+}  // namespace lanewise::detail
