@@ -1,6 +1,6 @@
 # Each example is one source file, and for each back end a program and a test.
 set(demo next_key or_of_pairs positives_first add_and_sort energy_grid)
-set(examples ${demo} reactor)  # all are tested; only those above are in the demo
+set(examples ${demo} reactor particles)  # all are tested; only those above are in the demo
 
 function(add_examples back_end)
   foreach(example IN LISTS examples)
@@ -21,5 +21,6 @@ endfunction()
 
 add_examples(cpu)
 if(LANEWISE_CUDA)
+  list(APPEND examples sort_in_kernel)
   add_examples(gpu)
 endif()

@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "lanewise/partition.hpp"
+#include "lanewise/permute.hpp"
 #include "lanewise/search.hpp"
 #include "lanewise/sort.hpp"
 #include "support.hpp"
@@ -97,6 +99,26 @@ void look_up_all(const largest_cross_section<Grids>& look_up, const array<double
 #endif
 }
 
+// Look-ups of one material and nearly one energy read the same few points of each table. A band is
+// some two points wide, and all the materials' bands can be numbered in 16 bits.
+struct band_of {
+  static constexpr int per_material = 5'461;
+  static constexpr int count = per_material * int{nuclides_in_material.size()};
+
+  LANEWISE_HOST_DEVICE int operator()(double energy, int material) const {
+    return material * per_material + static_cast<int>(energy * per_material);
+  }
+};
+
+template <class LookUp>
+struct look_up_at {
+  LookUp look_up;
+  std::span<const double> energies;
+  std::span<const int> in_material;
+
+  LANEWISE_HOST_DEVICE int operator()(int i) const { return look_up(energies[i], in_material[i]); }
+};
+
 void reactor() {
   const std::uniform_real_distribution unit;
   array<double> grid_energies(random_items(nuclides * points, unit));
@@ -112,17 +134,28 @@ void reactor() {
   const array<int> in_material(random_items(
       lookups, std::discrete_distribution(material_weights.begin(), material_weights.end())));
 
-  const auto with = [&]<class Grids>(Grids searched) {
-    const largest_cross_section<Grids> look_up{searched, span_of(values), span_of(ingredients),
-                                               span_of(first_ingredient)};
+  const auto in = [&]<class Grids>(Grids searched) {
+    return largest_cross_section<Grids>{searched, span_of(values), span_of(ingredients),
+                                        span_of(first_ingredient)};
+  };
+  const auto as_they_come = [&](auto look_up) {
     return
         [&, look_up](array<int>& largest) { look_up_all(look_up, energies, in_material, largest); };
+  };
+  array<int> order(lookups);
+  const auto band_by_band = [&](array<int>& largest) {
+    const auto bands = lw::map(band_of{}, energies, in_material);
+    lw::partition_by(on, lw::iota(lookups), bands, band_of::count, order, lw::discard);
+    const look_up_at<decltype(in(grids.view()))> look_up{in(grids.view()), span_of(energies),
+                                                         span_of(in_material)};
+    lw::scatter(on, lw::map(look_up, order), order, largest);
   };
   std::printf("  %zu look-ups; the index takes %zu MB\n", lookups, grids.bytes() / 1'000'000);
   race<int> timed("The largest of five cross sections, for each", lookups);
   timed.reference_on_executor("a binary search in each table",
-                              with(bisected_grids{span_of(grid_energies).data()}));
-  timed.enter("view[nuclide].locate", with(grids.view()));
+                              as_they_come(in(bisected_grids{span_of(grid_energies).data()})));
+  timed.enter("view[nuclide].locate", as_they_come(in(grids.view())));
+  timed.enter("the same, after lw::partition_by", band_by_band);
 }
 
 int main() { return run("Cross sections of a reactor", {reactor}); }

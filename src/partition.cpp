@@ -37,11 +37,21 @@ class item_buffer {
     std::memcpy(bytes_ + first * item_bytes_, run.items, run.count * item_bytes_);
   }
 
+  [[nodiscard]] destination locate(group /*side*/, size_t first, size_t count) const {
+    return {bytes_ + first * item_bytes_, count};
+  }
+
  private:
   growing_scratch memory_;
   size_t item_bytes_;
   char* bytes_;
 };
+
+template <class Target>
+void deliver(const Target& target, group side, size_t first, item_run run) {
+  if (run.count != 0 && run.items != target.locate(side, first, 0).address)
+    target.write(side, first, run);
+}
 
 // Writes a chunk's groups to the places that were counted for them. Those add up to the chunk, so
 // if the predicate changes its answer, what overflows one group exactly fills the other.
@@ -51,9 +61,15 @@ class chunk_writer final : public group_receiver {
   chunk_writer(const Target& target, size_t item_bytes, extent selected, extent rest)
       : target_(target), item_bytes_(item_bytes), selected_(selected), rest_(rest) {}
 
+  [[nodiscard]] destination next(group side) const override {
+    const extent room = side == group::selected ? selected_ : rest_;
+    return target_.locate(side, room.begin, room.size);
+  }
+
   void receive(item_run selected, item_run rest) override {
-    fill(group::rest, fill(group::selected, selected));
+    selected = fill(group::selected, selected);
     fill(group::selected, fill(group::rest, rest));
+    fill(group::rest, selected);
   }
 
  private:
@@ -61,7 +77,7 @@ class chunk_writer final : public group_receiver {
   item_run fill(group side, item_run run) {
     extent& room = side == group::selected ? selected_ : rest_;
     const size_t count = lesser(run.count, room.size);
-    if (count != 0) target_.write(side, room.begin, {run.items, count});
+    deliver(target_, side, room.begin, {run.items, count});
     room = {room.begin + count, room.size - count};
     return {static_cast<const char*>(run.items) + count * item_bytes_, run.count - count};
   }
@@ -110,26 +126,40 @@ size_t through_a_buffer(const cpu& on, const opaque_items& job, bool keeps_rest)
   return selected;
 }
 
-// On one thread the selected items never overtake the reading, so they can be written in place.
+// Appends each tile's groups. The selected items never overtake the reading, so they can be written
+// in place. How many will come is not known, so only a buffer's room can be scribbled on.
 template <class Target>
-size_t in_one_pass(const opaque_items& job, const Target& target_of_rest) {
-  struct appender final : group_receiver {
-    appender(const opaque_items& first, const Target& second) : job(first), target(second) {}
+class appender final : public group_receiver {
+ public:
+  appender(const opaque_items& job, const Target& for_rest) : job_(job), for_rest_(for_rest) {}
 
-    void receive(item_run selected, item_run rest) override {
-      job.write(group::selected, selected_count, selected);
-      target.write(group::rest, rest_count, rest);
-      selected_count += selected.count;
-      rest_count += rest.count;
-    }
+  [[nodiscard]] destination next(group side) const override {
+    if (side == group::selected) return job_.locate(side, selected_, 0);
+    return for_rest_.locate(side, rest_,
+                            std::is_same_v<Target, item_buffer> ? job_.size - rest_ : 0);
+  }
 
-    const opaque_items& job;
-    const Target& target;
-    size_t selected_count = 0;
-    size_t rest_count = 0;
-  } writer(job, target_of_rest);
+  void receive(item_run selected, item_run rest) override {
+    deliver(job_, group::selected, selected_, selected);
+    deliver(for_rest_, group::rest, rest_, rest);
+    selected_ += selected.count;
+    rest_ += rest.count;
+  }
+
+  [[nodiscard]] size_t selected() const { return selected_; }
+
+ private:
+  const opaque_items& job_;
+  const Target& for_rest_;
+  size_t selected_ = 0;
+  size_t rest_ = 0;
+};
+
+template <class Target>
+size_t in_one_pass(const opaque_items& job, const Target& for_rest) {
+  appender writer(job, for_rest);
   job.split(0, job.size, writer);
-  return writer.selected_count;
+  return writer.selected();
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstring>
 
+#include "lanewise/cpu/tiles.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "split_tile.cpp"
 #include <hwy/foreach_target.h>
@@ -47,29 +49,35 @@ alignas(32) constexpr auto set_bits = [] {
   return table;
 }();
 
-// Where there is no such instruction, Highway 1.0 under g++ copies its own table on every call.
 HWY_INLINE lane_vector compress(lane_vector lanes, hn::Mask<lane_tag> keep) {
-  if constexpr (hn::MaxLanes(lane_tag()) > 8) {
-    return hn::Compress(lanes, keep);
-  } else {
-    std::uint8_t bits[8];
-    hn::StoreMaskBits(lane_tag(), keep, bits);
-    return hn::TableLookupLanes(lanes, hn::SetTableIndices(lane_tag(), set_bits[bits[0]].data()));
-  }
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // Highway's form zeroes the other lanes, and on AMD's CPUs then waits for the last result.
+  return lane_vector{_mm512_mask_compress_epi32(lanes.raw, keep.raw, lanes.raw)};
+#else
+  if constexpr (hn::MaxLanes(lane_tag()) > 8) return hn::Compress(lanes, keep);
+  // Without such an instruction, Highway 1.0 under g++ copies its own table on every call.
+  std::uint8_t bits[8];
+  hn::StoreMaskBits(lane_tag(), keep, bits);
+  return hn::TableLookupLanes(lanes, hn::SetTableIndices(lane_tag(), set_bits[bits[0]].data()));
+#endif
 }
 
 template <class Word>
-size_t split_words(const void* any_items, const void* any_flags, size_t count, void* any_selected,
-                   void* any_rest) {
+size_t split_words(const void* any_items, const void* any_flags, size_t count,
+                   group_way selected_way, group_way rest_way) {
   const auto* items = static_cast<const Word*>(any_items);
   const auto* flags = static_cast<const Word*>(any_flags);
-  auto* selected = static_cast<Word*>(any_selected);
-  auto* rest = static_cast<Word*>(any_rest);
+  auto* selected = static_cast<Word*>(selected_way.to);
+  auto* rest = static_cast<Word*>(rest_way.to);
   const size_t step = hn::Lanes(lane_tag());
 
   size_t found = 0;
   size_t i = 0;
   for (; step > 1 && i + step <= count; i += step) {
+    // Fetching as it goes keeps the memory busy while the vectors are.
+    prefetch_at(items, i * sizeof(Word) + 4096);
+    prefetch_at(selected_way.in_the_end, found * sizeof(Word) + 1024);
+    if (rest != nullptr) prefetch_at(rest_way.in_the_end, (i - found) * sizeof(Word) + 1024);
     const auto lanes = load_lanes(items + i);
     const auto rejected = hn::Eq(load_lanes(flags + i), hn::Zero(lane_tag()));
     // Compressing straight to memory is microcoded on some CPUs.
@@ -88,7 +96,7 @@ size_t split_words(const void* any_items, const void* any_flags, size_t count, v
 }
 
 size_t split_any(size_t item_bytes, const void* items, const void* flags, size_t count,
-                 void* selected, void* rest) {
+                 group_way selected, group_way rest) {
   switch (item_bytes) {
     case 1: return split_words<std::uint8_t>(items, flags, count, selected, rest);
     case 2: return split_words<std::uint16_t>(items, flags, count, selected, rest);
@@ -106,7 +114,7 @@ namespace lanewise::detail {
 HWY_EXPORT(split_any);
 
 size_t split_tile(size_t item_bytes, const void* items, const void* flags, size_t count,
-                  void* selected, void* rest) {
+                  group_way selected, group_way rest) {
   return HWY_DYNAMIC_DISPATCH(split_any)(item_bytes, items, flags, count, selected, rest);
 }
 

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "cpu/scaling.hpp"
-#include "harness/grids.hpp"
 #include "harness/inputs.hpp"
+#include "harness/real_data.hpp"
 
 namespace lanewise::bench {
 namespace {

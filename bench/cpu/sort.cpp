@@ -1,4 +1,4 @@
-// Sorting rows on the CPU, against std::sort and vqsort on each row.
+// Sorting the keys of rows on the CPU, against std::sort, vqsort and NumPy on each row.
 #include "lanewise/sort.hpp"
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include "../../src/sort/vqsort.hpp"
 #include "cpu/scaling.hpp"
 #include "harness/inputs.hpp"
+#include "harness/python_peer.hpp"
 
 namespace lanewise::bench {
 namespace {
@@ -45,6 +46,24 @@ void sort_case(session& bench, size_t total, size_t length, spread shape = sprea
     }
   }
   bench.record(measured);
+}
+
+// NumPy sorts a copy, and so do we.
+void numpy_case(session& bench, size_t length) {
+  const size_t rows = (size_t{1} << 22) / length;
+  const auto name = label("sort ", rows, " x ", length, " float32, beside NumPy");
+  if (!bench.wants(name) || !has_python(bench)) return;
+  auto keys = host_items<float>(rows * length, spread::uniform, bench.seed);
+  std::vector<float> ours(keys.size());
+  const timing peer{"numpy.sort", time_python(bench, numpy_rows(rows, length), "np.sort(a)")};
+  const double seconds = time([&] { lw::sort(one_thread, keys, lw::rows(rows, length), ours); });
+  for (size_t i = 0; i < keys.size(); i += length) std::sort(&keys[i], &keys[i] + length);
+  bench.record({.name = name,
+                .items = static_cast<double>(keys.size()),
+                .ours = seconds,
+                .peers = {peer},
+                .goal = times_faster(length == 3 ? 4 : (length <= 32 ? 2 : 1), peer),
+                .agrees = ours == keys});
 }
 
 void add_and_sort_case(session& bench, size_t length) {
@@ -87,6 +106,7 @@ LANEWISE_BENCHMARK(sort) {
     sort_case<float>(bench, many_keys, length);
     sort_case<float>(bench, 1'000, length);
   }
+  for (const size_t length : {3, 8, 32, 100, 1'000, 16'381, 1 << 20}) numpy_case(bench, length);
   for (const size_t length : {3, 8, 32}) add_and_sort_case(bench, length);
   sort_case<float>(bench, 1, 1'048'583);
 

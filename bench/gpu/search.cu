@@ -2,7 +2,7 @@
 #include <thrust/binary_search.h>
 
 #include "gpu/sorted_keys.cuh"
-#include "harness/grids.hpp"
+#include "harness/real_data.hpp"
 #include "lanewise/search.hpp"
 
 namespace lanewise::bench {

@@ -4,7 +4,7 @@
 #include <thrust/tabulate.h>
 
 #include "gpu/sorted_keys.cuh"
-#include "harness/grids.hpp"
+#include "harness/real_data.hpp"
 #include "lanewise/search.hpp"
 
 namespace lanewise::bench {

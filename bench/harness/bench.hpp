@@ -35,6 +35,7 @@ struct result {
 struct session {
   std::uint64_t seed = 1;
   std::string data_folder;  // real data; cases that need it are skipped without
+  std::string python;       // an interpreter with NumPy and Polars, to time those as peers
   std::string filter;       // only cases whose name holds this
   std::vector<result> results;
 

@@ -115,6 +115,9 @@ std::vector<T> host_items(size_t count, spread shape, std::uint64_t seed) {
   return items;
 }
 
+// Lengths that are uniform from 0 to `longest`, or for which P(length >= x) = 1 / x up to it.
+std::vector<size_t> random_lengths(std::uint64_t seed, size_t longest, bool power_law);
+
 // `count` sizes from `low` to `high`, one drawn from each equal step of their logarithm.
 std::vector<size_t> sweep_sizes(std::uint64_t seed, int count, double low, double high);
 

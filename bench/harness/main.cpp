@@ -31,6 +31,8 @@ request parse(const std::vector<std::string>& words) {
       asked.settings.seed = std::stoull(words[++i]);
     } else if (word == "--data" && has_value) {
       asked.settings.data_folder = words[++i];
+    } else if (word == "--python" && has_value) {
+      asked.settings.python = words[++i];
     } else if (word == "--only" && has_value) {
       asked.settings.filter = words[++i];
     } else if (word == "--json" && has_value) {
@@ -38,7 +40,7 @@ request parse(const std::vector<std::string>& words) {
     } else {
       std::string usage = "unexpected '" + word +
                           "'\nusage: [SUITE...] [--only TEXT] [--seed N] [--data FOLDER] "
-                          "[--json FILE]\nsuites:";
+                          "[--python PROGRAM] [--json FILE]\nsuites:";
       for (const auto& [name, run] : suites()) usage += " " + name;
       throw std::invalid_argument(usage);
     }

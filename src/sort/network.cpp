@@ -7,6 +7,7 @@
 #include "lanewise/core/arithmetic.hpp"
 #include "lanewise/cpu/vectorized.hpp"
 #include "lanewise/sort/network.hpp"
+#include "word_sizes.hpp"
 
 // Vectors of run-time length cannot be held in arrays, so these CPUs use their next best target.
 #ifndef HWY_DISABLED_TARGETS
@@ -190,7 +191,8 @@ void sort_ragged(Word* words, const extent* segments, size_t count) {
       for (size_t row = 0; row < rows; ++row) {
         const auto [begin, size] = segments[first + row];
         for (size_t i = 0; i < length; i += lanes) {
-          body(words + begin + i, row * length + i, hn::FirstN(tag, lesser(size - lesser(i, size), lanes)));
+          body(words + begin + i, row * length + i,
+               hn::FirstN(tag, lesser(size - lesser(i, size), lanes)));
         }
       }
     };
@@ -204,16 +206,6 @@ void sort_ragged(Word* words, const extent* segments, size_t count) {
     for_each_vector([&](Word* to, size_t slot, auto inside) HWY_ATTR {
       hn::BlendedStore(hn::LoadU(tag, sorted + slot), inside, tag, to);
     });
-  }
-}
-
-template <class Body>
-void with_word_of_size(size_t bytes, const Body& body) {
-  switch (bytes) {
-    case 1: return body(std::uint8_t{});
-    case 2: return body(std::uint16_t{});
-    case 4: return body(std::uint32_t{});
-    default: return body(std::uint64_t{});
   }
 }
 

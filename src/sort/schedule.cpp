@@ -21,7 +21,7 @@ constexpr size_limit ragged_tile_segments{2048, 70};
 constexpr size_limit shortest_shared_segment{size_t{1} << 17, 2000};
 
 // From this length, a payload is gathered faster from buckets, which fit the caches.
-constexpr size_limit longest_lone_stable_segment{size_t{1} << 22, 30'000};
+constexpr size_limit longest_lone_stable_segment{size_t{1} << 21, 30'000};
 
 template <class Word>
 class schedule {
@@ -57,11 +57,13 @@ class schedule {
   }
 
   [[nodiscard]] size_t shortest_to_share() const {
-    // Sharing a segment adds half again to its work, so it pays where it is over 1.5 threads' share.
+    // Sharing a segment adds half again to its work, so it pays where it is over 1.5 threads'
+    // share.
     size_t length = items_ / threads_ + items_ / threads_ / 2 + 1;
     if (job_.payload != nullptr) {
       // In a tile, packed positions would take more scratch than narrow keys and values may.
-      const bool narrow = job_.payload->has_values && sizeof(Word) + job_.payload->item.bytes < sizeof(size_t);
+      const bool narrow =
+          job_.payload->has_values && sizeof(Word) + job_.payload->item.bytes < sizeof(size_t);
       length = narrow ? 0 : lesser(length, longest_lone_stable_segment());
     }
     return greater(length, shortest_shared_segment());
@@ -108,7 +110,9 @@ class schedule {
       // Take segments until the tile is full; a longer one is a tile by itself.
       count = lesser(ragged_tile_segments(), end - begin);
       const size_t first = offset(begin);
-      const auto fits = [&](size_t s) { return offset(begin + s + 1) - first <= ragged_tile_words(); };
+      const auto fits = [&](size_t s) {
+        return offset(begin + s + 1) - first <= ragged_tile_words();
+      };
       count = greater(partition_point(size_t{0}, count, fits), 1);
       job_.read_offsets(begin, count + 1, offsets);
 

@@ -1,78 +1,63 @@
-// Divides the words of a segment into buckets of rising words, by a sample of them.
+// Divides the words of a segment into buckets of rising words and similar size, by a sample of
+// them.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "lanewise/core/segment_layouts.hpp"
+#include "lanewise/cpu/tiles.hpp"
+#include "lanewise/cpu/vectorized.hpp"
 #include "lanewise/sort/word_segments.hpp"
+#include "sort/find_buckets.hpp"
 #include "sort/vqsort.hpp"
 
 namespace lanewise::detail {
 
-// Each splitter has a bucket for the words that tie with it, so that a word that is common can
-// crowd only a bucket that needs no sort. The buckets between those are of similar size.
+// A word that is too common for one bucket gets a bucket to itself, which then needs no sort.
 template <class Word>
 class splitters {
  public:
-  static constexpr size_t buckets = 256;
+  static constexpr size_t most_buckets = 256;  // that a byte can name
 
-  splitters(const word_segments<Word>& job, extent segment) : ties_(job.ties) {
-    if constexpr (sizeof(Word) == 1) return;
-    std::vector<Word> samples(leaves * samples_per_leaf());
+  splitters(const word_segments<Word>& job, extent segment, size_t wanted_buckets)
+      : ties_(job.ties), least_(lesser(wanted_buckets, most_buckets)) {
+    // With the most samples, buckets differ by some 6%.
+    const size_t step = lesser(divide_up(segment.size / 256, buckets()), 256);
+    std::vector<Word> samples(buckets() * step);
     for (size_t i = 0; i < samples.size(); ++i) {
       // Steps of the golden ratio cover the segment evenly, and fall in with no period of the data.
       const auto at = static_cast<size_t>(uint128{i * 0x9e3779b97f4a7c15U} * segment.size >> 64);
       job.read(segment.begin + at, 1, &samples[i]);
     }
     vqsort(samples.data(), samples.size());
-    for (size_t leaf = 0; leaf < leaves; ++leaf) {
-      nodes_[leaves + leaf] = ties_(samples[leaf * samples_per_leaf()]);
+    for (size_t bucket = 1; bucket < buckets(); ++bucket) {
+      const Word before = least_[bucket - 1];
+      least_[bucket] =
+          greater(ties_(samples[bucket * step]), before == largest ? largest : before + 1);
     }
-    for (size_t width = 1; width < leaves; width *= 2) {
-      for (size_t i = 0; i < width; ++i) {
-        nodes_[width + i] = nodes_[leaves + (2 * i + 1) * leaves / (2 * width)];
-      }
-    }
-    nodes_[leaves] = 0;
   }
 
-  // Whether all the words of this bucket tie.
-  static bool is_of_ties(size_t bucket) { return sizeof(Word) == 1 || bucket % 2 == 0; }
+  [[nodiscard]] size_t buckets() const { return least_.size(); }
 
-  void find_buckets(const Word* words, size_t count, std::uint8_t* found) const {
-    constexpr size_t together = 8;  // each search waits on its loads, so several take turns
-    size_t i = 0;
-    for (; i + together <= count; i += together) search<together>(words + i, found + i);
-    for (; i < count; ++i) search<1>(words + i, found + i);
+  // Whether all the words of this bucket tie.
+  [[nodiscard]] bool is_of_ties(size_t bucket) const {
+    return least_[bucket] == largest ||
+           (bucket + 1 < buckets() && least_[bucket + 1] - least_[bucket] == 1);
+  }
+
+  // `found` must have room for a multiple of `bucket_step_bytes`.
+  void find(const Word* words, size_t count, Word* found) const {
+    vectorized(
+        [=, ties = ties_] { generate(found, count, [=](size_t i) { return ties(words[i]); }); });
+    std::fill(found + count, found + round_up(count, bucket_step_bytes / sizeof(Word)), 0);
+    find_buckets(sizeof(Word), found, count, least_.data(), buckets());
   }
 
  private:
-  static constexpr size_t leaves = buckets / 2;
-  // With this many, few buckets come out twice the mean size.
-  static constexpr size_limit samples_per_leaf{16, 2};
-
-  template <size_t Count>
-  void search(const Word* words, std::uint8_t* found) const {
-    Word tied[Count];
-    for (size_t i = 0; i < Count; ++i) tied[i] = ties_(words[i]);
-    if constexpr (sizeof(Word) == 1) {
-      std::copy_n(tied, Count, found);
-    } else {
-      size_t at[Count];
-      std::fill_n(at, Count, 1);
-      for (size_t width = 1; width < leaves; width *= 2) {
-        for (size_t i = 0; i < Count; ++i) at[i] = 2 * at[i] + (nodes_[at[i]] <= tied[i]);
-      }
-      for (size_t i = 0; i < Count; ++i) {
-        found[i] = static_cast<std::uint8_t>(2 * (at[i] - leaves) + (nodes_[at[i]] < tied[i]));
-      }
-    }
-  }
+  static constexpr auto largest = static_cast<Word>(-1);
 
   word_ties<Word> ties_;
-  // The root is node 1, and node n has the children 2n and 2n + 1. A leaf holds its least word.
-  std::array<Word, 2 * leaves> nodes_{};
+  std::vector<Word> least_;  // of each bucket
 };
 
 }  // namespace lanewise::detail

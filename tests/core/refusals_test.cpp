@@ -25,6 +25,7 @@ std::span<unsigned> moved_to(void* address, std::span<unsigned> array) {
 
 TEST_F(Refusals, AnOutputOfTheWrongSize) {
   for (const sample_call& call : sample_calls()) {
+    if (call.takes_any_output_size) continue;
     const trial arrays(call, 40);
     const std::size_t right = arrays.out().size();
     for (const std::size_t size : {right - 1, right + 1}) {

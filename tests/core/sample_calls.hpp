@@ -19,6 +19,7 @@ struct sample_call {
   double most_scratch;  // out of place, as a multiple of the input's bytes
   void (*start)(const executor& on, std::span<const unsigned> in, std::span<unsigned> out);
   words (*expected)(words in);
+  bool takes_any_output_size = false;
 };
 
 std::span<const sample_call> sample_calls();

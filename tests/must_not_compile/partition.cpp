@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "lanewise/permute.hpp"
+
 namespace lw = lanewise;
 
 #ifdef ITEMS_OWN_MEMORY
@@ -24,4 +26,13 @@ using count_type = int;
 
 void call(std::vector<item>& items, count_type& count) {
   lw::stable_partition(lw::cpu{}, items, is_selected, items, count);
+#if defined(FLAGS_WITHOUT_MASK)
+  lw::select(lw::cpu{}, items, std::vector<char>(), items, count);
+#elif defined(FLOAT_MASK)
+  lw::select(lw::cpu{}, items, lw::mask(std::vector<float>()), items, count);
+#elif defined(FLOAT_BUCKETS)
+  lw::partition_by(lw::cpu{}, items, std::vector<float>(), 1, lw::discard, lw::discard);
+#elif defined(FLOAT_INDICES)
+  lw::gather(lw::cpu{}, items, std::vector<float>(), lw::discard, 0);
+#endif
 }

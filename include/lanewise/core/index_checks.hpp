@@ -1,8 +1,9 @@
 // Checks of indices, ids and buckets. They read the executor's memory, so on the GPU they wait.
 #pragma once
 
-#include "lanewise/core/config.hpp"
+#include "lanewise/core/arithmetic.hpp"
 #include "lanewise/core/error.hpp"
+#include "lanewise/core/numbers.hpp"
 
 namespace lanewise::detail {
 
@@ -12,7 +13,11 @@ struct index_is_bad {
   size_t limit;
 
   LANEWISE_INLINE bool operator()(size_t i) const {
-    return static_cast<size_t>(indices[i]) >= limit;  // a negative one becomes huge
+    // Compared in its own width, so that a vector holds more of them. A negative one becomes huge.
+    using index = wide_t<typename Indices::value_type>;
+    constexpr auto most = static_cast<size_t>(std::numeric_limits<index>::max());
+    const auto last = static_cast<bits_t<index>>(lesser(limit - 1, most));
+    return (limit == 0) | (static_cast<bits_t<index>>(indices[i]) > last);
   }
 };
 

@@ -25,12 +25,13 @@ inline constexpr bits_t<Key> infinity_bits = sign_bit<Key> - (bits_t<Key>{1} << 
 // integers, and changes nothing.
 template <class Word>
 struct word_ties {
-  Word first_zero = 0;
   Word second_zero = 0;
+  Word zero_step = 0;  // down to the first zero
   Word first_nan = static_cast<Word>(-1);
 
+  // Without a branch, so that loops over it vectorise.
   LANEWISE_INLINE Word operator()(Word word) const {
-    return word == second_zero ? first_zero : lesser(word, first_nan);
+    return static_cast<Word>(lesser(word, first_nan) - (Word{word == second_zero} & zero_step));
   }
 };
 
@@ -56,9 +57,9 @@ class sort_order {
   [[nodiscard]] LANEWISE_INLINE word_ties<bits> ties() const {
     if constexpr (real<Key>) {
       const auto word = [this](bits key) { return encode(bit_cast<Key>(key)); };
-      const bits zero = lesser(word(0), word(sign_bit<Key>));
+      const bits zero = greater(word(0), word(sign_bit<Key>));
       const bits last = greater(word(infinity_bits<Key>), word(infinity_bits<Key> | sign_bit<Key>));
-      return {zero, static_cast<bits>(zero + 1), static_cast<bits>(last + 1)};
+      return {zero, 1, static_cast<bits>(last + 1)};
     } else {
       return {};
     }

@@ -5,8 +5,16 @@
 #include <vector>
 
 #include "lanewise/cpu/threads.hpp"
+#include "lanewise/cpu/tiles.hpp"
 
 namespace lanewise::detail {
+
+// A store into one of many streams, more than the CPU's own prefetcher follows.
+template <class Output, class Item>
+void store_in_stream(const Output& out, size_t place, const Item& item) {
+  if constexpr (is_dense<Output>) prefetch_at(out.items + place, 64);
+  store(out, place, item);
+}
 
 // Cuts `count` items into chunks. `tally(begin, end, counts)` adds a chunk's items to the counts of
 // their buckets; then `move(begin, end, next)` sends each to the place `next[bucket]++`. Sets the

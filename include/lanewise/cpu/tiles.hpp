@@ -31,6 +31,25 @@ void for_each_row_piece(const pitched_array<T>& array, size_t first, size_t coun
   }
 }
 
+// Starts to fetch what lies `bytes` after `start`, which may be past the end of its array.
+inline void prefetch_at(const void* start, size_t bytes) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): as a pointer, the sum would be undefined
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start) + bytes));
+}
+
+// Starts to fetch the `count` items from `first`, or a few pages of them. Work in tiles leaves the
+// memory idle between one tile's move and the next, and the CPU's own prefetcher loses its track.
+template <class Access>
+void prefetch_run(const Access& access, size_t first, size_t count) {
+  if constexpr (is_dense<Access>) {
+    constexpr size_t size = sizeof(typename Access::value_type);
+    const size_t bytes = lesser(fitting(access, first, count) * size, 8192);
+    const auto* start = reinterpret_cast<const char*>(access.items + lesser(first, access.size()));
+    for (size_t i = 0; i < bytes; i += 64) __builtin_prefetch(start + i, 0, 2);
+  }
+}
+
 // Sets `to[i]` to `value(i)`, which must not read `to`.
 template <class T, class Value>
 void generate(T* __restrict to, size_t count, const Value& value) {

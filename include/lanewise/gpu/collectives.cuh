@@ -15,6 +15,14 @@ __device__ inline unsigned warp_index() { return threadIdx.x / warp_size; }
 // neighbouring items or a run of them each.
 __host__ __device__ constexpr unsigned skewed(unsigned i) { return i + i / warp_size; }
 
+// The same value, which the compiler must take to be new. It otherwise works out all that follows
+// from it before the loop round it, and then has no registers for that.
+template <class T>
+__device__ __forceinline__ T afresh(T value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
 // How many of the lanes below this one are set in `votes`.
 __device__ inline unsigned votes_below(unsigned votes) {
   return __popc(votes & ((1U << lane_index()) - 1));

@@ -37,13 +37,25 @@ class tested_items final : public opaque_items {
 
   void split(size_t begin, size_t end, group_receiver& receiver) const override {
     vectorized([&] {
-      group_tile selected;
-      group_tile rest;
+      group_tile selected_tile;
+      group_tile rest_tile;
       for_each_tile(begin, end, [&](const item_type* items, size_t count, const auto& selects) {
-        const size_t found = split_into(items, count, selects, selected.data(), rest.data());
-        receiver.receive({selected.data(), found}, {rest.data(), keeps_rest ? count - found : 0});
+        const auto way_to = [&](group side, group_tile& staging) {
+          const auto [address, room] = receiver.next(side);
+          void* const to = room >= count + slack ? address : staging.data();
+          return group_way{to, address != nullptr ? address : to};
+        };
+        const group_way selected = way_to(group::selected, selected_tile);
+        const group_way rest = keeps_rest ? way_to(group::rest, rest_tile) : group_way{};
+        const size_t found = split_into(items, count, selects, selected, rest);
+        receiver.receive({selected.to, found}, {rest.to, keeps_rest ? count - found : 0});
       });
     });
+  }
+
+  [[nodiscard]] destination locate(group side, size_t first, size_t count) const override {
+    return side == group::selected ? locate_in(selected_, first, count)
+                                   : locate_in(rest_, first, count);
   }
 
   void write(group side, size_t first, item_run run) const override {
@@ -57,7 +69,8 @@ class tested_items final : public opaque_items {
   static constexpr size_t capacity = greater(4096 / sizeof(item_type), 1);
   static constexpr size_limit tile_items{capacity, lesser(capacity, 75)};
 
-  using group_tile = tile<item_type, capacity + split_slack_bytes / sizeof(item_type)>;
+  static constexpr size_t slack = split_slack_bytes / sizeof(item_type);
+  using group_tile = tile<item_type, capacity + slack>;
 
   // Calls `body(items, count, selects)`, where `selects(i)` is the answer for `items[i]`.
   template <class Body>
@@ -74,24 +87,24 @@ class tested_items final : public opaque_items {
   // Returns how many were selected.
   template <class Selects>
   static size_t split_into(const item_type* items, size_t count, const Selects& selects,
-                           item_type* selected, item_type* rest) {
+                           group_way selected, group_way rest) {
     if constexpr (sizeof(item_type) == sizeof(bits_t<item_type>)) {
       tile<bits_t<item_type>, capacity> flags;
       generate(flags.data(), count, [&](size_t i) { return selects(i) ? -1 : 0; });
-      return split_tile(sizeof(item_type), items, flags.data(), count, selected,
-                        keeps_rest ? rest : nullptr);
+      return split_tile(sizeof(item_type), items, flags.data(), count, selected, rest);
     } else {
       // No vector lane fits these. Walking a mask's bits needs no branch on each item.
-      const item_type* const first_selected = selected;
+      auto* to_selected = static_cast<item_type*>(selected.to);
+      auto* to_rest = static_cast<item_type*>(rest.to);
       for (size_t first = 0; first < count; first += 64) {
         const size_t width = lesser(count - first, 64);
         std::uint64_t mask = 0;
         for (size_t i = 0; i < width; ++i) mask |= std::uint64_t{selects(first + i)} << i;
-        selected = copy_marked(items + first, mask, selected);
+        to_selected = copy_marked(items + first, mask, to_selected);
         if (keeps_rest)
-          rest = copy_marked(items + first, mask ^ (~std::uint64_t{0} >> (64 - width)), rest);
+          to_rest = copy_marked(items + first, mask ^ (~std::uint64_t{0} >> (64 - width)), to_rest);
       }
-      return static_cast<size_t>(selected - first_selected);
+      return static_cast<size_t>(to_selected - static_cast<item_type*>(selected.to));
     }
   }
 
@@ -107,6 +120,14 @@ class tested_items final : public opaque_items {
     const size_t count = fitting(out, first, run.count);
     if (count == 0) return;
     vectorized([=, &out] { store_run(out, first, count, [=](size_t i) { return items[i]; }); });
+  }
+
+  template <class Output>
+  static destination locate_in(const Output& out, size_t first, size_t count) {
+    if constexpr (std::is_same_v<Output, dense_array<item_type>>) {
+      if (first < out.size()) return {out.items + first, fitting(out, first, count)};
+    }
+    return {};
   }
 
   const Items& items_;

@@ -12,9 +12,16 @@ struct item_run {
   size_t count;
 };
 
-// Takes the two groups of each tile in turn.
+// Where a group's next items go, if that is plain memory. `room` items there may be scribbled on.
+struct destination {
+  void* address = nullptr;
+  size_t room = 0;
+};
+
+// Takes the two groups of each tile in turn. A run may lie at its destination already.
 class group_receiver {
  public:
+  [[nodiscard]] virtual destination next(group side) const = 0;
   virtual void receive(item_run selected, item_run rest) = 0;
 
  protected:
@@ -30,6 +37,7 @@ class opaque_items {
   virtual void split(size_t begin, size_t end, group_receiver& receiver) const = 0;
   // Writes as much of the run as the group's output has room for.
   virtual void write(group side, size_t first, item_run run) const = 0;
+  [[nodiscard]] virtual destination locate(group side, size_t first, size_t count) const = 0;
 
   size_t size;
   item_size item;

@@ -19,12 +19,14 @@ inline bool moves_in_order(const cpu& on, size_t count) {
 
 template <class Move>
 void move_items(const cpu& on, size_t count, const Move& shared_move) {
-  // About as many misses as a core can have in flight.
+  // About as many misses as a core can have in flight. Within its own cache, it needs no help.
   constexpr size_t ahead = 32;
+  constexpr size_limit cached_bytes{size_t{1} << 22, 100};
+  const bool prefetches = shared_move.target_bytes() > cached_bytes();
   parallel_for(on, count, move_grain(), [&](size_t begin, size_t end) {
     const Move move = shared_move;  // which the stores cannot change
     size_t i = begin;
-    for (; i + ahead < end; ++i) {
+    for (; prefetches && i + ahead < end; ++i) {
       __builtin_prefetch(move.target(i + ahead));
       move.write(i, move.read(i));
     }

@@ -1,5 +1,6 @@
 // The moves of a gather and a scatter. Each has `read(i)` and `write(i, what_was_read)`, so that a
-// back end can have many reads in flight, and `target(i)`, the item that it reaches at random.
+// back end can have many reads in flight. `target(i)` is the item that it reaches at random, among
+// `target_bytes()`; those are 0 unless it lies in a plain array.
 #pragma once
 
 #include "lanewise/core/outputs.hpp"
@@ -12,6 +13,15 @@ const void* address_in(const Array& array, Index index) {
     return array.items + lesser(static_cast<size_t>(index), array.size());
   } else {
     return nullptr;
+  }
+}
+
+template <class Array>
+size_t bytes_in(const Array& array) {
+  if constexpr (is_dense<Array>) {
+    return array.size() * sizeof(*array.items);
+  } else {
+    return 0;
   }
 }
 
@@ -30,6 +40,7 @@ struct gathering {
   }
 
   [[nodiscard]] const void* target(size_t i) const { return address_in(lookup.values, indices[i]); }
+  [[nodiscard]] size_t target_bytes() const { return bytes_in(lookup.values); }
 };
 
 template <class Values, class Indices, class Output>
@@ -53,6 +64,7 @@ struct scattering {
   }
 
   [[nodiscard]] const void* target(size_t i) const { return address_in(out, indices[i]); }
+  [[nodiscard]] size_t target_bytes() const { return bytes_in(out); }
 };
 
 }  // namespace lanewise::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lanewise/core/segment_layouts.hpp"
+#include "lanewise/cpu/deal.hpp"
 #include "lanewise/cpu/tiles.hpp"
 #include "lanewise/cpu/vectorized.hpp"
 #include "lanewise/sort/job.hpp"
@@ -22,7 +23,8 @@ class typed_payload final : public opaque_payload {
     auto* to = static_cast<item_type*>(held);
     const auto load = [=, this](size_t i) { return job_.payload.load(first + i, segment_begin); };
     if (places == nullptr) return vectorized([=] { generate(to, count, load); });
-    for (size_t i = 0; i < count; ++i) detail::assign(to[places[i]], load(i));
+    for (size_t i = 0; i < count; ++i)
+      store_in_stream(dense_array<item_type>{to}, places[i], load(i));
   }
 
   void write(size_t first, size_t count, const void* held, const size_t* sources) const override {
@@ -60,6 +62,7 @@ class encoded_segments final : public word_segments<typename Job::word> {
       load_run(job_.keys, first, count, words,
                [order = job_.order](const auto& key) { return order.encode(key); });
     });
+    prefetch_run(job_.keys, first + count, count);
   }
 
   void write(size_t first, size_t count, const word* words) const override {
@@ -67,6 +70,7 @@ class encoded_segments final : public word_segments<typename Job::word> {
       store_run(job_.out, first, count,
                 [words, order = job_.order](size_t i) { return order.decode(words[i]); });
     });
+    prefetch_run(job_.out, first + count, count);
   }
 
  private:

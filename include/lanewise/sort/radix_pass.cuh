@@ -12,6 +12,8 @@ inline constexpr int most_digit_bits = 8;
 inline constexpr unsigned radix_threads = 1U << most_digit_bits;  // one for each digit
 inline constexpr unsigned radix_warps = radix_threads / warp_size;
 
+inline constexpr int radix_resident_blocks = 4;  // caps the registers, which fewer would pay for
+
 // The first pass reads the job's inputs and the last writes its outputs. Their buffers are null.
 template <class Job>
 struct radix_pass {
@@ -32,7 +34,8 @@ struct radix_pass {
   [[nodiscard]] __device__ unsigned last_digit() const { return (1U << bits) - 1; }
 
   [[nodiscard]] __device__ unsigned digit_of(word key) const {
-    return static_cast<unsigned>((Job::stable ? job.order.ties()(key) : key) >> shift) & last_digit();
+    return static_cast<unsigned>((Job::stable ? job.order.ties()(key) : key) >> shift) &
+           last_digit();
   }
 
   [[nodiscard]] __device__ item load_item(size_t position, const extent& segment) const {
@@ -64,29 +67,38 @@ struct radix_tile {
 
   // Grouping in shared memory makes whole writes. Large items are whole writes by themselves.
   static constexpr bool stages_items = Job::stable && sizeof(typename Job::item) <= 16;
-  static constexpr size_t staged_bytes = sizeof(word) + (stages_items ? sizeof(typename Job::item) : 0);
+  static constexpr size_t staged_bytes =
+      sizeof(word) + (stages_items ? sizeof(typename Job::item) : 0);
   static constexpr int per_thread = staged_bytes <= 8 ? 16 : (staged_bytes <= 16 ? 8 : 4);
   static constexpr unsigned size = radix_threads * per_thread;
 
   word words[per_thread] = {};
   unsigned count;
+  int remaining;    // from this thread's first slot
+  size_t position;  // of that slot; its others are `warp_size` apart
 
-  __device__ static unsigned slot(int i) { return (warp_index() * per_thread + i) * warp_size + lane_index(); }
+  [[nodiscard]] __device__ bool holds(int i) const {
+    return i * static_cast<int>(warp_size) < remaining;
+  }
 
   template <class Use>
   __device__ __forceinline__ void for_each_held(const Use& use) const {
 #pragma unroll
     for (int i = 0; i < per_thread; ++i) {
-      if (slot(i) < count) use(i);
+      if (holds(i)) use(i);
     }
   }
 
   __device__ __forceinline__ radix_tile(const radix_pass<Job>& pass, size_t first, size_t end)
       : count(static_cast<unsigned>(lesser(end - first, size))) {
+    const unsigned slot = afresh(warp_index() * per_thread * warp_size + lane_index());
+    remaining = static_cast<int>(count - slot);
+    position = first + slot;
     if (pass.from.words != nullptr) {
-      for_each_held([&](int i) { words[i] = pass.from.words[first + slot(0) + i * warp_size]; });
+      const word* const from = pass.from.words + position;
+      for_each_held([&](int i) { words[i] = from[i * warp_size]; });
     } else {
-      const auto keys = advanced(pass.job.keys, first + slot(0));
+      const auto keys = advanced(pass.job.keys, position);
       for_each_held([&](int i) { words[i] = detail::bit_cast<word>(keys[i * warp_size]); });
 #pragma unroll
       for (word& key : words) key = pass.job.order.encode(bit_cast<typename Job::key>(key));
@@ -126,7 +138,8 @@ __global__ __launch_bounds__(radix_threads) void sum_digits(Chunks chunks, unsig
     const unsigned first = lesser(lane_index() * run, all);
     const unsigned end = lesser(first + run, all);
 #pragma unroll 1
-    for (unsigned digit = mine.index * radix_warps + warp_index(); digit < digits; digit += all * radix_warps) {
+    for (unsigned digit = mine.index * radix_warps + warp_index(); digit < digits;
+         digit += all * radix_warps) {
       size_t* const column = counters + (index - mine.index) * radix_threads + digit;
       size_t sum = 0;
 #pragma unroll 4
@@ -156,7 +169,7 @@ struct digit_ranks {
     __shared__ std::uint16_t of_warp[radix_warps][radix_threads];
     std::uint16_t* const seen = of_warp[warp_index()];
     const auto digit_at = [&](int i) {
-      return tile.slot(i) < tile.count ? pass.digit_of(tile.words[i]) : pass.last_digit();
+      return tile.holds(i) ? pass.digit_of(tile.words[i]) : pass.last_digit();
     };
 
     // Rank within the warp.
@@ -202,12 +215,11 @@ struct digit_ranks {
   }
 };
 
-// Without `counters` there is one segment, of one tile. `on_start(digit, position)` hears where each
-// digit's keys start in the first segment.
+// Without `counters` there is one segment, of one tile. `on_start(digit, position)` hears where
+// each digit's keys start in the first segment.
 template <class Job, class Chunks, class OnStart>
-__global__ __launch_bounds__(radix_threads) void move_by_digit(radix_pass<Job> pass, Chunks chunks,
-                                                               const size_t* counters,
-                                                               OnStart on_start) {
+__global__ __launch_bounds__(radix_threads, radix_resident_blocks) void move_by_digit(
+    radix_pass<Job> pass, Chunks chunks, const size_t* counters, OnStart on_start) {
   using tile_type = radix_tile<Job>;
   using item = typename Job::item;
   __shared__ typename Job::word words[tile_type::size];
@@ -239,7 +251,7 @@ __global__ __launch_bounds__(radix_threads) void move_by_digit(radix_pass<Job> p
       tile.for_each_held([&](int i) {
         words[ranked.ranks[i]] = tile.words[i];
         if constexpr (tile_type::stages_items) {
-          items.set(ranked.ranks[i], pass.load_item(first + tile.slot(i), mine.segment));
+          items.set(ranked.ranks[i], pass.load_item(tile.position + i * warp_size, mine.segment));
         }
       });
       __syncthreads();
@@ -249,9 +261,10 @@ __global__ __launch_bounds__(radix_threads) void move_by_digit(radix_pass<Job> p
         return lesser(rank_to_position[pass.digit_of(words[rank])] + rank,
                       mine.segment.begin + mine.segment.size - 1);
       };
-#pragma unroll
+      const unsigned thread = afresh(threadIdx.x);
+#pragma unroll 4
       for (unsigned i = 0; i < tile_type::size; i += radix_threads) {
-        const unsigned rank = i + threadIdx.x;
+        const unsigned rank = i + thread;
         if (rank >= tile.count) continue;
         const size_t position = position_of(rank);
         pass.store_word(position, words[rank]);
@@ -259,7 +272,8 @@ __global__ __launch_bounds__(radix_threads) void move_by_digit(radix_pass<Job> p
       }
       if constexpr (Job::stable && !tile_type::stages_items) {
         tile.for_each_held([&](int i) {
-          pass.store_item(position_of(ranked.ranks[i]), pass.load_item(first + tile.slot(i), mine.segment));
+          pass.store_item(position_of(ranked.ranks[i]),
+                          pass.load_item(tile.position + i * warp_size, mine.segment));
         });
       }
       __syncthreads();

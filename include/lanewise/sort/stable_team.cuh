@@ -42,7 +42,10 @@ class stable_team_sort {
  public:
   __device__ stable_team_sort(const team<Items>& crew, sort_order<Key> order,
                               const stable_tile<word>& tile)
-      : crew_(crew), ties_(order.ties()), tile_(tile), slot_bits_(bit_width(greater(crew.length, 1) - 1)) {}
+      : crew_(crew),
+        ties_(order.ties()),
+        tile_(tile),
+        slot_bits_(bit_width(greater(crew.length, 1) - 1)) {}
 
   // Sorts each team's segment of the tile's words, and sets each one's source to `origin` plus the
   // slot that it came from.
@@ -56,7 +59,8 @@ class stable_team_sort {
       // A team that is done while another is not repeats its last pass, which changes nothing.
       const int shift = pass == 0 ? top_shift : lesser((pass - 1) * digit_bits, top_shift);
       sort_by_digit(shift);
-      const bool sorted = pass == 0 ? !crew_.any(top_shift != 0) || repair() : !crew_.any(shift != top_shift);
+      const bool sorted =
+          pass == 0 ? !crew_.any(top_shift != 0) || repair() : !crew_.any(shift != top_shift);
       write_words(pass == 0, origin);
       if (sorted) return;
       crew_.sync();
@@ -66,25 +70,25 @@ class stable_team_sort {
  private:
   static constexpr word padding = ~word{0};
 
-  [[nodiscard]] __device__ word tied_word_in(unsigned slot) const {
-    return ties_(static_cast<bits_t<Key>>(tile_.words[crew_.place(slot)]));
+  [[nodiscard]] __device__ word tied_word_at(unsigned place) const {
+    return ties_(static_cast<bits_t<Key>>(tile_.words[place]));
   }
 
+  // Padding repeats the segment's first word, and so lies within its range.
   __device__ __forceinline__ void read_words() {
+    const word first = crew_.length == 0 ? 0 : tied_word_at(crew_.place(0));
 #pragma unroll
-    for (int i = 0; i < Items; ++i) {
-      const unsigned slot = crew_.dealt_slot(i);
-      held_[i] = {slot < crew_.length ? tied_word_in(slot) : padding, slot};
-    }
+    for (word& held : words_) held = first;
+    crew_.for_each_filled([&](int i, unsigned place) { words_[i] = tied_word_at(place); });
   }
 
   // Sets `low_`, and returns how far the greatest word lies above it.
   __device__ __forceinline__ word measure_range() {
-    word high = 0;
+    word high = low_ = words_[0];
 #pragma unroll
-    for (const auto& [key, slot] : held_) {
-      low_ = lesser(low_, key);
-      if (slot < crew_.length) high = greater(high, key);
+    for (const word held : words_) {
+      low_ = lesser(low_, held);
+      high = greater(high, held);
     }
     const auto pool_in_warp = [&] {
 #pragma unroll 1
@@ -107,22 +111,26 @@ class stable_team_sort {
         pool_in_warp();
       }
     }
-    return crew_.length == 0 ? 0 : high - low_;
+    return high - low_;
   }
 
   __device__ __forceinline__ void sort_by_digit(int shift) {
     unsigned packed[Items];
+    const unsigned first_slot = afresh(crew_.slot(0));
+    const int filled = afresh(crew_.filled());
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
-      const auto digit = static_cast<unsigned>((held_[i].word - low_) >> shift);
-      packed[i] = held_[i].slot < crew_.length ? digit << slot_bits_ | held_[i].slot : ~0U;
+      const auto digit = static_cast<unsigned>((words_[i] - low_) >> shift);
+      packed[i] = i < filled ? digit * (1U << slot_bits_) + first_slot + i : ~0U;
     }
     sort_in_team(packed, crew_, tile_.exchange);
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
-      const unsigned slot = packed[i] & ((1U << slot_bits_) - 1);
-      held_[i] = {crew_.sorted_slot(i) < crew_.length ? tied_word_in(slot) : padding, slot};
+      words_[i] = padding;
+      slots_[i] = packed[i] & ((1U << slot_bits_) - 1);
     }
+    crew_.for_each_filled(
+        [&](int i, unsigned /*place*/) { words_[i] = tied_word_at(crew_.place(slots_[i])); });
   }
 
   // Swaps neighbours that are out of order, and returns whether that sorted them. Each round moves
@@ -136,11 +144,9 @@ class stable_team_sort {
       for (int parity = 0; parity < 2; ++parity) {
 #pragma unroll
         for (int i = parity; i + 1 < Items; i += 2) {
-          const slotted_word<word> left = held_[i];
-          const slotted_word<word> right = held_[i + 1];
-          const bool swaps = right.word < left.word;
-          held_[i] = swaps ? right : left;
-          held_[i + 1] = swaps ? left : right;
+          const bool swaps = words_[i + 1] < words_[i];
+          swap_if(swaps, words_[i], words_[i + 1]);
+          swap_if(swaps, slots_[i], slots_[i + 1]);
           swapped |= swaps;
         }
       }
@@ -150,11 +156,18 @@ class stable_team_sort {
     return false;
   }
 
+  template <class T>
+  __device__ __forceinline__ static void swap_if(bool swaps, T& a, T& b) {
+    const T left = a;
+    a = swaps ? b : a;
+    b = swaps ? left : b;
+  }
+
   __device__ __forceinline__ bool swap_with_neighbours() {
-    slotted_word<word>& first = held_[0];
-    slotted_word<word>& last = held_[Items - 1];
-    const bool has_before = crew_.rank != 0 && crew_.sorted_slot(0) < crew_.length;
-    const bool has_after = crew_.sorted_slot(Items) < crew_.length;
+    const slotted_word<word> first{words_[0], slots_[0]};
+    const slotted_word<word> last{words_[Items - 1], slots_[Items - 1]};
+    const bool has_before = crew_.rank != 0 && crew_.filled() > 0;
+    const bool has_after = crew_.filled() > Items;
     slotted_word<word> before{__shfl_up_sync(whole_warp, last.word, 1),
                               __shfl_up_sync(whole_warp, last.slot, 1)};
     slotted_word<word> after{__shfl_down_sync(whole_warp, first.word, 1),
@@ -168,35 +181,38 @@ class stable_team_sort {
       if (lane_index() == warp_size - 1 && has_after) after = ends[1].low;
     }
     const bool takes_before = has_before && first.word < before.word;
-    if (takes_before) first = before;
-    if (has_after && after.word < last.word) last = after;
+    const bool takes_after = has_after && after.word < last.word;
+    words_[0] = takes_before ? before.word : first.word;
+    slots_[0] = takes_before ? before.slot : first.slot;
+    words_[Items - 1] = takes_after ? after.word : last.word;
+    slots_[Items - 1] = takes_after ? after.slot : last.slot;
     return takes_before;
   }
 
   __device__ __forceinline__ void write_words(bool is_first_pass, unsigned origin) {
-#pragma unroll
-    for (int i = 0; i < Items; ++i) {
-      if (crew_.sorted_slot(i) >= crew_.length) continue;
-      const unsigned from = crew_.place(held_[i].slot);
-      if constexpr (real<Key>) held_[i].word = tile_.words[from];  // with the bits that ties hide
-      held_[i].slot = is_first_pass ? origin + held_[i].slot : tile_.sources[from];
+    if constexpr (real<Key>) {  // whose ties hide some bits
+      crew_.for_each_filled(
+          [&](int i, unsigned /*place*/) { words_[i] = tile_.words[crew_.place(slots_[i])]; });
+    }
+    if (!is_first_pass) {
+      crew_.for_each_filled([&](int i, unsigned /*place*/) {
+        slots_[i] = tile_.sources[crew_.place(slots_[i])] - origin;
+      });
     }
     crew_.sync();
-#pragma unroll
-    for (int i = 0; i < Items; ++i) {
-      if (crew_.sorted_slot(i) >= crew_.length) continue;
-      const unsigned to = crew_.place(crew_.sorted_slot(i));
-      tile_.words[to] = held_[i].word;
-      tile_.sources[to] = static_cast<std::uint16_t>(held_[i].slot);
-    }
+    crew_.for_each_filled([&](int i, unsigned place) {
+      tile_.words[place] = words_[i];
+      tile_.sources[place] = static_cast<std::uint16_t>(origin + slots_[i]);
+    });
   }
 
   team<Items> crew_;
   word_ties<bits_t<Key>> ties_;
   stable_tile<word> tile_;
   int slot_bits_;
-  word low_ = padding;
-  slotted_word<word> held_[Items];
+  word low_ = 0;
+  word words_[Items];
+  unsigned slots_[Items];  // that the words came from
 };
 
 }  // namespace lanewise::detail

@@ -42,12 +42,25 @@ struct team {
     widest = widest_in_block > warp_size ? widest_in_block : widest_in_warp;
   }
 
-  // The slots that this thread reads, which neighbouring lanes take in turn...
-  [[nodiscard]] __device__ unsigned dealt_slot(int i) const { return i * working + rank; }
-  // ...and those that it holds after a sort, which are neighbours.
-  [[nodiscard]] __device__ unsigned sorted_slot(int i) const { return rank * Items + i; }
+  // This thread has `Items` neighbouring slots. Those past the segment's end are padding.
+  [[nodiscard]] __device__ unsigned slot(int i) const { return rank * Items + i; }
+  [[nodiscard]] __device__ int filled() const { return static_cast<int>(length - slot(0)); }
+
   // Where a slot lies in shared memory.
-  [[nodiscard]] __device__ unsigned place(unsigned slot) const { return skewed(begin + slot); }
+  [[nodiscard]] __device__ unsigned place(unsigned of_slot) const {
+    return skewed(begin + of_slot);
+  }
+
+  // Calls `use(i, place)` for each of this thread's slots that is not padding.
+  template <class Use>
+  __device__ __forceinline__ void for_each_filled(const Use& use) const {
+    const unsigned first = afresh(begin + slot(0));
+    const int count = afresh(filled());
+#pragma unroll
+    for (int i = 0; i < Items; ++i) {
+      if (i < count) use(i, skewed(first + i));
+    }
+  }
 
   [[nodiscard]] __device__ bool spans_warps() const { return widest > warp_size; }
   __device__ void sync() const { spans_warps() ? __syncthreads() : __syncwarp(); }
@@ -82,7 +95,7 @@ __device__ __forceinline__ void exchange_between_warps(Word (&words)[Items], uns
   __syncthreads();
 }
 
-// Sorts each team's words into its sorted slots. Every comparison leaves the greater word in the
+// Sorts each team's words across its slots. Every comparison leaves the greater word in the
 // higher slot, so padding would never leave the warps that sit out.
 template <int Items, class Word>
 __device__ __forceinline__ void sort_in_team(Word (&words)[Items], const team<Items>& crew,
@@ -98,7 +111,8 @@ __device__ __forceinline__ void sort_in_team(Word (&words)[Items], const team<It
 
     unsigned gap = lanes / 4;
     if (lanes > warp_size) {
-      exchange_between_warps<true>(words, lanes - 1, is_upper(lanes / 2), meets(lanes - 1), exchange);
+      exchange_between_warps<true>(words, lanes - 1, is_upper(lanes / 2), meets(lanes - 1),
+                                   exchange);
 #pragma unroll 1
       for (; gap >= warp_size; gap /= 2) {
         exchange_between_warps<false>(words, gap, is_upper(gap), meets(gap), exchange);
@@ -117,16 +131,11 @@ template <int Items, class Word>
 __device__ __forceinline__ void sort_segment(const team<Items>& crew, Word* tile, Word* exchange) {
   Word words[Items];
 #pragma unroll
-  for (int i = 0; i < Items; ++i) {
-    // Padding sorts last, and a key that equals it is as good.
-    words[i] = crew.dealt_slot(i) < crew.length ? tile[crew.place(crew.dealt_slot(i))] : ~Word{0};
-  }
-  __syncwarp();  // between warps, the network has its own barriers
+  for (Word& padding : words)
+    padding = ~Word{0};  // sorts last, and a key that equals it is as good
+  crew.for_each_filled([&](int i, unsigned place) { words[i] = tile[place]; });
   sort_in_team(words, crew, exchange);
-#pragma unroll
-  for (int i = 0; i < Items; ++i) {
-    if (crew.sorted_slot(i) < crew.length) tile[crew.place(crew.sorted_slot(i))] = words[i];
-  }
+  crew.for_each_filled([&](int i, unsigned place) { tile[place] = words[i]; });
 }
 
 }  // namespace lanewise::detail

@@ -50,57 +50,98 @@ struct tile_layout {
 template <class Job>
 inline constexpr bool has_bulky_values = Job::has_values && sizeof(typename Job::item) > 32;
 
-// Calls `use(i, slot)` for each of this thread's items in a tile of `size`.
-template <class Use>
-__device__ __forceinline__ void for_each_in_tile(size_t size, const Use& use) {
-#pragma unroll
-  for (int i = 0; i < tile_items_per_thread; ++i) {
-    const unsigned slot = i * blockDim.x + threadIdx.x;
-    if (slot < static_cast<unsigned>(size)) use(i, slot);
+// A thread's share of a tile as it is read and written. A warp has a run of the items, which its
+// lanes take in turn, so every address is a constant distance from the first.
+class tile_share {
+ public:
+  __device__ __forceinline__ explicit tile_share(extent tile)
+      : first_(afresh(warp_index() * warp_size * tile_items_per_thread + lane_index())),
+        remaining_(static_cast<int>(tile.size - first_)),
+        position_(tile.begin + first_) {}
+
+  [[nodiscard]] __device__ unsigned slot(int i) const { return first_ + i * warp_size; }
+  [[nodiscard]] __device__ unsigned place(int i) const {
+    return skewed(first_) + i * skewed(warp_size);
   }
-}
+
+  // Item i is at `i * warp_size` of what this returns.
+  template <class Access>
+  [[nodiscard]] __device__ auto part_of(const Access& access) const {
+    return advanced(access, position_);
+  }
+
+  template <class Use>
+  __device__ __forceinline__ void for_each(const Use& use) const {
+#pragma unroll
+    for (int i = 0; i < tile_items_per_thread; ++i) {
+      if (i * static_cast<int>(warp_size) < remaining_) use(i);
+    }
+  }
+
+ private:
+  unsigned first_;
+  int remaining_;
+  size_t position_;
+};
 
 template <class Job, class Word>
-__device__ __forceinline__ void load_tile(const Job& job, extent place,
+__device__ __forceinline__ void load_keys(const Job& job, extent place,
                                           const stable_tile<Word>& tile) {
   using key = typename Job::key;
-  const auto keys = advanced(job.keys, place.begin);
+  const tile_share mine(place);
+  const auto keys = mine.part_of(job.keys);
   bits_t<key> loaded[tile_items_per_thread] = {};
-  for_each_in_tile(place.size, [&](int i, unsigned slot) {
-    loaded[i] = detail::bit_cast<bits_t<key>>(keys[slot]);
-  });
-  for_each_in_tile(place.size, [&](int i, unsigned slot) {
-    tile.words[skewed(slot)] = job.order.encode(bit_cast<key>(loaded[i]));
+  mine.for_each([&](int i) { loaded[i] = detail::bit_cast<bits_t<key>>(keys[i * warp_size]); });
+#pragma unroll
+  for (int i = 0; i < tile_items_per_thread; ++i) {
+    tile.words[mine.place(i)] = job.order.encode(bit_cast<key>(loaded[i]));
     // A segment of one item gets no team.
-    if constexpr (Job::stable) tile.sources[skewed(slot)] = job.has_local_positions() ? 0 : slot;
-  });
+    if constexpr (Job::stable)
+      tile.sources[mine.place(i)] = job.has_local_positions() ? 0 : mine.slot(i);
+  }
 }
 
 // Has read all of the tile's values, in every thread, before it writes any.
 template <class Job, class Item = typename Job::item>
 __device__ __forceinline__ void store_payload(const Job& job, extent place,
                                               const std::uint16_t* sources, Item* spare) {
-  const auto out = advanced(job.payload.out, place.begin);
-  const auto source = [&](unsigned slot) { return place.begin + sources[skewed(slot)]; };
+  const tile_share mine(place);
+  const auto out = mine.part_of(job.payload.out);
   if constexpr (has_bulky_values<Job>) {
-    for (size_t i = threadIdx.x; spare != nullptr && i < place.size; i += blockDim.x) {
-      detail::assign(spare[place.begin + i], job.payload.load(place.begin + i));
+#pragma unroll 1
+    for (size_t i = place.begin + threadIdx.x; spare != nullptr && i < place.begin + place.size;
+         i += blockDim.x) {
+      detail::assign(spare[i], job.payload.load(i));
     }
     __syncthreads();
+#pragma unroll 1
     for (unsigned slot = threadIdx.x; slot < place.size; slot += blockDim.x) {
-      store(out, slot, spare != nullptr ? spare[source(slot)] : job.payload.load(source(slot)));
+      const size_t from = place.begin + sources[skewed(slot)];
+      store(job.payload.out, place.begin + slot,
+            spare != nullptr ? spare[from] : job.payload.load(from));
     }
   } else if constexpr (Job::has_values) {
-    uninitialized<Item, tile_items_per_thread> held;
-    for_each_in_tile(place.size,
-                     [&](int i, unsigned slot) { held.set(i, job.payload.load(source(slot))); });
+    uninitialized<Item, tile_items_per_thread> held{};
+    mine.for_each(
+        [&](int i) { held.set(i, job.payload.load(place.begin + sources[mine.place(i)])); });
     __syncthreads();
-    for_each_in_tile(place.size, [&](int i, unsigned slot) { store(out, slot, held[i]); });
+    mine.for_each([&](int i) { store(out, i * warp_size, held[i]); });
   } else {
-    for_each_in_tile(place.size, [&](int /*i*/, unsigned slot) {
-      store(out, slot, job.payload.load(source(slot), place.begin));
+    mine.for_each([&](int i) {
+      store(out, i * warp_size,
+            job.payload.load(place.begin + sources[mine.place(i)], place.begin));
     });
   }
+}
+
+template <class Job, class Word>
+__device__ __forceinline__ void store_keys(const Job& job, extent place, const Word* words) {
+  const tile_share mine(place);
+  const auto out = mine.part_of(job.out);
+  mine.for_each([&](int i) {
+    store(out, i * warp_size,
+          job.order.decode(static_cast<typename Job::word>(words[mine.place(i)])));
+  });
 }
 
 template <int Items, class Job, class Plan>
@@ -117,7 +158,7 @@ __global__ __launch_bounds__(tile_layout<Job>::most_threads) void sort_tiles(
   for (size_t index = blockIdx.x; index < plan.count(); index += gridDim.x) {
     const extent place = plan.place(index);
     if (place.size == 0) continue;
-    load_tile(job, place, tile);
+    load_keys(job, place, tile);
     const auto seats = plan.seat(index, place, memory + layout.plan);
     __syncthreads();
 
@@ -135,10 +176,7 @@ __global__ __launch_bounds__(tile_layout<Job>::most_threads) void sort_tiles(
     __syncthreads();
 
     if constexpr (Job::stable) store_payload(job, place, tile.sources, spare);
-    const auto out = advanced(job.out, place.begin);
-    for_each_in_tile(place.size, [&](int /*i*/, unsigned slot) {
-      store(out, slot, job.order.decode(static_cast<typename Job::word>(tile.words[skewed(slot)])));
-    });
+    store_keys(job, place, tile.words);
     __syncthreads();
   }
 }
