@@ -147,6 +147,7 @@ class appender final : public group_receiver {
   }
 
   [[nodiscard]] size_t selected() const { return selected_; }
+  [[nodiscard]] size_t rest() const { return rest_; }
 
  private:
   const opaque_items& job_;
@@ -155,27 +156,33 @@ class appender final : public group_receiver {
   size_t rest_ = 0;
 };
 
-template <class Target>
-size_t in_one_pass(const opaque_items& job, const Target& for_rest) {
-  appender writer(job, for_rest);
-  job.split(0, job.size, writer);
-  return writer.selected();
-}
-
 }  // namespace
 
 size_t partition_opaque_items(const cpu& on, const opaque_items& job, bool in_place) {
   if (!in_place || job.size == 0) return in_two_passes(on, job, job, true);
   if (!has_at_most(2, on, job)) return through_a_buffer(on, job, true);
   const item_buffer rest(job);
-  const size_t selected = in_one_pass(job, rest);
-  job.write(group::rest, selected, rest.read(0, job.size - selected));
-  return selected;
+  appender writer(job, rest);
+  const auto put_back = [&] {
+    job.write(group::rest, writer.selected(), rest.read(0, writer.rest()));
+  };
+  try {
+    job.split(0, job.size, writer);
+  } catch (...) {
+    put_back();  // a predicate that throws must lose no item
+    throw;
+  }
+  put_back();
+  return writer.selected();
 }
 
 size_t split_opaque_items(const cpu& on, const opaque_items& job, bool in_place) {
-  if (has_at_most(in_place ? 2 : 1, on, job)) return in_one_pass(job, job);
-  return in_place ? through_a_buffer(on, job, false) : in_two_passes(on, job, job, false);
+  if (!has_at_most(in_place ? 2 : 1, on, job)) {
+    return in_place ? through_a_buffer(on, job, false) : in_two_passes(on, job, job, false);
+  }
+  appender writer(job, job);
+  job.split(0, job.size, writer);
+  return writer.selected();
 }
 
 }  // namespace lanewise::detail

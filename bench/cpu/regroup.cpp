@@ -80,11 +80,15 @@ std::vector<std::uint32_t> random_buckets(const session& bench, size_t count, si
   return buckets;
 }
 
-void buckets_case(session& bench, size_t count, size_t k) {
-  const auto buckets = random_buckets(bench, count, k);
+// Taken in turn, groups of a power of two all write to the same sets of the cache.
+void buckets_case(session& bench, size_t count, size_t k, bool in_turn = false) {
+  auto buckets = random_buckets(bench, count, k);
+  for (size_t i = 0; in_turn && i < count; ++i) buckets[i] = i % k;
   std::vector<int> offsets(k + 1);
   compare<int>(
-      bench, label("partition_by ", count, " positions, ", k, " buckets"), count,
+      bench,
+      label("partition_by ", count, " positions, ", k, in_turn ? " buckets in turn" : " buckets"),
+      count,
       [&](auto& out) { lw::partition_by(one_thread, lw::iota(count), buckets, k, out, offsets); },
       "counting sort",
       [&](auto& out) {
@@ -137,6 +141,7 @@ LANEWISE_BENCHMARK(regroup) {
   for (const int percent : {1, 50, 99}) split_cases(bench, many_items, percent);
   split_cases(bench, 1'009, 50);
   buckets_case(bench, 1'009, 12);
+  buckets_case(bench, size_t{1} << 23, 256, true);
   for (const size_t k : sweep_sizes(bench.seed, 7, 2, 1e7)) buckets_case(bench, 10'000'019, k);
   for (const size_t count : sweep_sizes(bench.seed, 4, 1e3, 1e8)) permute_cases(bench, count);
   threads_case(bench, 16'000'057, 256);

@@ -58,12 +58,11 @@ void numpy_case(session& bench, size_t length) {
   const timing peer{"numpy.sort", time_python(bench, numpy_rows(rows, length), "np.sort(a)")};
   const double seconds = time([&] { lw::sort(one_thread, keys, lw::rows(rows, length), ours); });
   for (size_t i = 0; i < keys.size(); i += length) std::sort(&keys[i], &keys[i] + length);
-  bench.record({.name = name,
-                .items = static_cast<double>(keys.size()),
-                .ours = seconds,
-                .peers = {peer},
-                .goal = times_faster(length == 3 ? 4 : (length <= 32 ? 2 : 1), peer),
-                .agrees = ours == keys});
+  result measured{.name = name, .items = static_cast<double>(keys.size()), .ours = seconds};
+  measured.peers = {peer};
+  measured.goal = times_faster(length == 3 ? 4 : (length <= 32 ? 2 : 1), peer);
+  measured.agrees = ours == keys;
+  bench.record(measured);
 }
 
 void add_and_sort_case(session& bench, size_t length) {

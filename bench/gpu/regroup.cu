@@ -16,14 +16,12 @@
 namespace lanewise::bench {
 namespace {
 
-// An item of several words, which stands for its first.
-template <int Words>
+// A struct of several members, which the predicate sees as its first.
+template <class Member, int Count>
 struct record {
-  unsigned words[Words];
+  Member members[Count];
 
-  __host__ __device__ operator unsigned() const {
-    return words[0];
-  }  // NOLINT: compared as a number
+  __host__ __device__ explicit operator unsigned() const { return members[0]; }
 };
 
 template <class Item>
@@ -31,16 +29,21 @@ struct random_item {
   std::uint64_t seed;
 
   __device__ Item operator()(size_t i) const {
-    return Item{static_cast<std::conditional_t<sizeof(Item) == 1, std::uint8_t, unsigned>>(
-        random_bits(seed, i))};
+    std::uint64_t words[(sizeof(Item) + 7) / 8];
+    for (size_t word = 0; word < std::size(words); ++word)
+      words[word] = random_bits(seed + word, i);
+    Item item;
+    memcpy(&item, words, sizeof(Item));
+    return item;
   }
 };
 
 struct in_first_percent {
   unsigned percent;
 
-  __host__ __device__ bool operator()(unsigned item) const {
-    return (item & 0xff) * 100 < percent * 256;
+  template <class Item>
+  __host__ __device__ bool operator()(const Item& item) const {
+    return (static_cast<unsigned>(item) & 0xff) * 100 < percent * 256;
   }
 };
 
@@ -69,11 +72,12 @@ void split_cases(session& bench, size_t count, unsigned percent, bool has_card_g
                                              their_count.data(), static_cast<int>(count), selects);
               })}};
   r.floor = {"a read, the writes", copy.seconds * (100 + percent) / 200};
-  r.agrees = equal(ours, theirs) && equal(our_count, their_count);
+  r.agrees = same_bytes(ours, theirs) && equal(our_count, their_count);
   bench.record(r);
 
   const int selected = detail::fetch(on, our_count.data());
   prepared_thrust prepared(count);
+  ours.poison();
   r = result{.name = "two outputs: " + name,
              .items = r.items,
              .floor = copy,
@@ -86,7 +90,7 @@ void split_cases(session& bench, size_t count, unsigned percent, bool has_card_g
                 thrust::stable_partition_copy(prepared.policy(), items.begin(), items.end(),
                                               theirs.begin(), theirs.begin() + selected, selects);
               })}};
-  r.agrees = equal(ours, theirs) && equal(our_count, their_count);
+  r.agrees = same_bytes(ours, theirs) && equal(our_count, their_count);
   bench.record(r);
 }
 
@@ -146,6 +150,7 @@ void permute_cases(session& bench, size_t count, bool shuffled) {
   const device_array<int> theirs(count);
   const auto compare = [&](const char* call, const auto& our_work, const auto& their_work) {
     if (!bench.wants(call + name)) return;
+    ours.poison();
     result r{.name = call + name, .items = static_cast<double>(count), .ours = time(our_work)};
     r.peers = {{"thrust", time(their_work)}};
     r.agrees = equal(ours, theirs);
@@ -180,9 +185,10 @@ LANEWISE_BENCHMARK(regroup_sweep) {
     const auto next_percent = [&] { return percents.at(turn++ % percents.size()); };
     split_cases<std::uint8_t>(bench, count, next_percent());
     split_cases<unsigned>(bench, count, next_percent());
-    split_cases<record<3>>(bench, count / 3, next_percent());
-    split_cases<record<16>>(bench, count / 16, next_percent());
-    buckets_case(bench, count, sweep_sizes(bench.seed + count, 2, 2, 1e6).at(turn / 4 % 2));
+    split_cases<record<std::uint8_t, 3>>(bench, count, next_percent());
+    split_cases<record<unsigned, 3>>(bench, count / 3, next_percent());
+    split_cases<record<unsigned, 16>>(bench, count / 16, next_percent());
+    buckets_case(bench, count, sweep_sizes(bench.seed + count, 2, 2, 1e6).at(turn % 2));
     for (const bool shuffled : {false, true}) permute_cases(bench, count, shuffled);
   }
 }

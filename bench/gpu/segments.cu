@@ -180,7 +180,8 @@ LANEWISE_BENCHMARK(huge_segments) {
 LANEWISE_BENCHMARK(length_sweep) {
   size_t turn = 0;
   for (const size_t length : sweep_sizes(bench.seed, 24, 1, 1 << 24)) {
-    const size_t keys = sweep_sizes(bench.seed + length, 3, 1e3, 1e8).at(turn % 3);
+    const size_t keys =
+        std::max(sweep_sizes(bench.seed + length, 3, 1e3, 1e8).at(turn % 3), length);
     const spread shape = all_spreads.at(turn++ % all_spreads.size());
     for (const sort_call call : {sort_call::sort, sort_call::argsort}) {
       measure<unsigned>(bench, rows_of(length), usual_keys / 4, call, spread::uniform,

@@ -16,9 +16,7 @@ inline constexpr gpu on{};
 template <class T>
 class device_array {
  public:
-  explicit device_array(size_t count) : count_(count), memory_(on, count) {
-    cudaMemsetAsync(data(), 0xa5, count * sizeof(T));
-  }
+  explicit device_array(size_t count) : count_(count), memory_(on, count) { poison(); }
 
   // Item i is `item(i)`.
   template <class Item>
@@ -37,6 +35,8 @@ class device_array {
   [[nodiscard]] size_t size() const { return count_; }
   [[nodiscard]] T* begin() const { return data(); }
   [[nodiscard]] T* end() const { return data() + count_; }
+
+  void poison() const { memory_.fill_bytes(0xa5); }
 
   void copy_from(const device_array& other) const {
     cudaMemcpyAsync(data(), other.data(), count_ * sizeof(T), cudaMemcpyDeviceToDevice);
@@ -70,6 +70,14 @@ struct differs {
 template <class T>
 bool equal(const device_array<T>& a, const device_array<T>& b, double tolerance = 0) {
   return detail::find_first(on, a.size(), differs<T>{a.data(), b.data(), tolerance}) == a.size();
+}
+
+template <class T>
+bool same_bytes(const device_array<T>& a, const device_array<T>& b) {
+  const size_t bytes = a.size() * sizeof(T);
+  const differs<char> byte{reinterpret_cast<const char*>(a.data()),
+                           reinterpret_cast<const char*>(b.data()), 0};
+  return detail::find_first(on, bytes, byte) == bytes;
 }
 
 template <class T>

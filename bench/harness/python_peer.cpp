@@ -15,22 +15,28 @@ bool has_python(const session& bench) {
 }
 
 // NOLINTBEGIN(concurrency-mt-unsafe, bugprone-command-processor): one thread, and a fixed command
-double time_python(const session& bench, const std::string& setup, const std::string& statement) {
-  const std::string program = label("import statistics, timeit, numpy as np, polars as pl\n",
-                                    "rng = np.random.default_rng(", bench.seed, ")\n", setup, "\n",
-                                    "print(statistics.median(timeit.repeat(lambda: ", statement,
-                                    ", number=1, repeat=8)[1:]))");
-  // Through the environment, the shell reads neither as anything but text.
+std::string run_python(const session& bench, const std::string& program) {
+  const std::string whole =
+      label("import sys, statistics, timeit, numpy as np, polars as pl\n",
+            "data, rng = sys.argv[1], np.random.default_rng(", bench.seed, ")\n", program);
+  // Through the environment, the shell reads none of these as anything but text.
   setenv("PEER_PYTHON", bench.python.c_str(), 1);
-  setenv("PEER_PROGRAM", program.c_str(), 1);
-  FILE* output = popen(R"(POLARS_MAX_THREADS=1 "$PEER_PYTHON" -c "$PEER_PROGRAM")", "r");
-  char line[64] = {};
-  const bool read = output != nullptr && std::fgets(line, sizeof(line), output) != nullptr;
-  if (output == nullptr || pclose(output) != 0 || !read) {
-    throw std::runtime_error(bench.python + " could not time " + statement);
-  }
-  return std::stod(line);
+  setenv("PEER_PROGRAM", whole.c_str(), 1);
+  setenv("PEER_DATA", bench.data_folder.c_str(), 1);
+  FILE* pipe = popen(R"(POLARS_MAX_THREADS=1 "$PEER_PYTHON" -c "$PEER_PROGRAM" "$PEER_DATA")", "r");
+  std::string printed;
+  for (int next = 0; pipe != nullptr && (next = std::fgetc(pipe)) != EOF;)
+    printed += static_cast<char>(next);
+  if (pipe == nullptr || pclose(pipe) != 0)
+    throw std::runtime_error(bench.python + " could not run: " + program);
+  return printed;
 }
 // NOLINTEND(concurrency-mt-unsafe, bugprone-command-processor)
+
+double time_python(const session& bench, const std::string& setup, const std::string& statement) {
+  return std::stod(
+      run_python(bench, label(setup, "\nprint(statistics.median(timeit.repeat(lambda: ", statement,
+                              ", number=1, repeat=8)[1:]))")));
+}
 
 }  // namespace lanewise::bench

@@ -11,7 +11,10 @@ namespace lanewise::bench {
 // Without --python, says once that these cases are skipped.
 bool has_python(const session& bench);
 
-// The median time of `statement`. `setup` runs before, and has `np`, `pl` and the generator `rng`.
+// What `program` prints. It has `np`, `pl`, the generator `rng`, and the data folder as `data`.
+std::string run_python(const session& bench, const std::string& program);
+
+// The median time of `statement`, after `setup`.
 double time_python(const session& bench, const std::string& setup, const std::string& statement);
 
 // The setup that makes `a` rows of uniform float32.

@@ -6,7 +6,11 @@
 
 #include "lanewise/core/checks.hpp"
 #include "lanewise/executors.hpp"
+#include "lanewise/permute/cpu.hpp"
 #include "lanewise/permute/scatter.hpp"
+#ifdef __CUDACC__
+#include "lanewise/permute/gpu.cuh"
+#endif
 
 namespace lanewise {
 namespace detail {
@@ -27,6 +31,9 @@ void gather(const Executor& on, const Values& values, const Indices& indices, Ou
             Fill fill) {
   const auto from = detail::as_indices<Executor>(indices);
   const auto found = lookup(values, out, fill).template bind<Executor>("gather");
+  static_assert(std::is_trivially_copyable_v<typename decltype(found.values)::value_type>,
+                "lanewise::gather: values must be trivially copyable");
+
   detail::argument_checks check(on, "gather");
   check.input("values", found.values);
   check.input("indices", from);
@@ -57,7 +64,7 @@ void scatter(const Executor& on, const Values& values, const Indices& indices, O
   const std::size_t limit = detail::lesser(detail::room_in(output), detail::most_items);
   if constexpr (std::is_same_v<Executor, cpu>)
     detail::check_indices(on, "scatter", "indices", to, limit);
-  detail::scatter_items(on, input, to, limit, output);
+  detail::scatter_items(on, detail::scattering{input, to, limit, output});
 }
 
 /// Sets `out[order[i]]` to i, where `order` holds each of 0 to its size - 1 once.

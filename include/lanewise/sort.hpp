@@ -25,7 +25,7 @@ auto check_segmented_keys(const Executor& on, argument_checks& check, const Keys
                           const Segments& segments) {
   using key = typename Keys::value_type;
   static_assert(number<key>, "lanewise: a sort's keys must be integers or floats");
-  static_assert(holds_values<Output, key>, "lanewise: the output's type cannot hold every key");
+  static_assert(holds_item<Output, key>, "lanewise: the output's type cannot hold every key");
   auto layout = as_layout<Executor>(check.call(), segments, "keys", keys.size());
   check.input("keys", keys);
   check.separate_input("offsets", layout);

@@ -109,15 +109,16 @@ class schedule {
     for (size_t count = 0; begin < end; begin += count) {
       // Take segments until the tile is full; a longer one is a tile by itself.
       count = lesser(ragged_tile_segments(), end - begin);
-      const size_t first = offset(begin);
-      const auto fits = [&](size_t s) {
-        return offset(begin + s + 1) - first <= ragged_tile_words();
-      };
+      const size_t full = offset(begin) + ragged_tile_words();
+      const auto fits = [&](size_t s) { return offset(begin + s + 1) <= full; };
       count = greater(partition_point(size_t{0}, count, fits), 1);
       job_.read_offsets(begin, count + 1, offsets);
 
+      const size_t first = offsets[0];
       size_t filled = 0;
       for (size_t s = 0; s < count; ++s) {
+        // Lazy offsets that passed their check may still fall, if their functor is not pure.
+        offsets[s + 1] = greater(offsets[s + 1], offsets[s]);
         listed[filled] = {offsets[s] - first, offsets[s + 1] - offsets[s]};
         filled += offsets[s + 1] != offsets[s] ? 1 : 0;
       }

@@ -55,6 +55,8 @@ rejects(FLOAT_COUNT "the count must be an integer")
 rejects(FLAGS_WITHOUT_MASK "for an array of flags, use lw::mask")
 rejects(FLOAT_MASK "flags must be bools or integers")
 rejects(FLOAT_BUCKETS "buckets must be integers")
+rejects(NUMBER_AS_BITS "the fill must have the output's type")
+rejects(ITEMS_INTO_A_STRUCT "the output's type cannot hold every value")
 rejects(FLOAT_INDICES "indices must be integers")
 
 compiles(outer.cpp)

@@ -1,5 +1,6 @@
 #include "lanewise/partition.hpp"
 
+#include <optional>
 #include <vector>
 
 #include "lanewise/permute.hpp"
@@ -32,6 +33,10 @@ void call(std::vector<item>& items, count_type& count) {
   lw::select(lw::cpu{}, items, lw::mask(std::vector<float>()), items, count);
 #elif defined(FLOAT_BUCKETS)
   lw::partition_by(lw::cpu{}, items, std::vector<float>(), 1, lw::discard, lw::discard);
+#elif defined(NUMBER_AS_BITS)
+  lw::gather(lw::cpu{}, std::vector<lw::float16>(), items, lw::discard, 1.0F);
+#elif defined(ITEMS_INTO_A_STRUCT)
+  lw::scatter(lw::cpu{}, items, items, std::vector<std::optional<int> >());
 #elif defined(FLOAT_INDICES)
   lw::gather(lw::cpu{}, items, std::vector<float>(), lw::discard, 0);
 #endif

@@ -157,6 +157,25 @@ TEST_P(PartitionArguments, AnImpurePredicateStaysInsideTheOutput) {
   }
 }
 
+#ifndef __CUDACC__
+TEST_P(PartitionArguments, APredicateThatThrowsLosesNoItem) {
+  for (const std::size_t size : sizes) {
+    std::vector<int> items(size);
+    std::iota(items.begin(), items.end(), 0);
+    const auto array = in_out(items);
+    const auto throws_late = [&](int item) {
+      return item == int(size) - 2 ? throw std::invalid_argument("no") : item % 2 == 1;
+    };
+    EXPECT_EQ(
+        refusal([&](auto on) { lw::stable_partition(on, array, throws_late, array, lw::discard); }),
+        "no");
+    auto left = array.read();
+    std::ranges::sort(left);
+    EXPECT_TRUE(same(left, items));
+  }
+}
+#endif
+
 TEST_P(PartitionArguments, TheCountsTypeMustHoldEveryPossibleCount) {
   const auto fits = in_out(std::vector<int>(127, 1));
   const auto too_many = input(std::vector<int>(128));

@@ -129,8 +129,7 @@ TEST_P(PartitionBy, ABucketOutOfRange) {
     const auto out = output<int>(buckets.size());
     const auto offsets = output<std::int64_t>(k + 1);
     const auto call = [&](auto on) { lw::partition_by(on, in, in, k, out, offsets); };
-    const std::string why =
-        "[40000] is out of range, expected at least 0 and less than " + std::to_string(k);
+    const std::string why = "[40000] is -1, expected at least 0 and less than " + std::to_string(k);
     EXPECT_EQ(refusal([&](auto on) { lw::validate(on, in, k); }),
               "lanewise::validate: indices" + why);
     if (on_gpu) {

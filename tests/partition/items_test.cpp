@@ -97,8 +97,7 @@ TEST_P(PartitionItems, TileBoundaries) {
 
 TEST_P(PartitionItems, ItemsOfOddSizes) {
   auto sizes = around_powers_of_two(0, 14);
-  sizes.insert(sizes.end(),
-               {1279, 1280, 1281, 2559, 2560, 2561});  // the GPU's tiles of 12-byte items
+  sizes.insert(sizes.end(), {1279, 1280, 1281});  // the GPU's tile of 12-byte items
   for (const item_type& item : structs) {
     for (const std::size_t size : sizes) ASSERT_TRUE(item.partitions(size, {})) << item.name;
   }

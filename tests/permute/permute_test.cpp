@@ -141,7 +141,7 @@ TEST_P(Permute, AnIndexOutOfRange) {
   const auto inverse = in_out<std::int64_t>({9, 9, 9, 9});
   const auto scatter = [&](auto on) { lw::scatter(on, values, indices, out); };
   const auto invert = [&](auto on) { lw::invert_permutation(on, indices, inverse); };
-  const std::string why = "[1] is out of range, expected at least 0 and less than 4";
+  const std::string why = "[1] is 4, expected at least 0 and less than 4";
   EXPECT_EQ(refusal([&](auto on) { lw::validate(on, indices, 4); }),
             "lanewise::validate: indices" + why);
   if (on_gpu) {

@@ -107,9 +107,8 @@ TEST_P(BadSearch, ValidateNamesTheFirstBadValue) {
   EXPECT_EQ(refusal([&](auto on) { lw::validate(on, keys); }),
             "lanewise::validate: the table is not sorted: the key at position 2 is below the one "
             "before it");
-  EXPECT_EQ(
-      refusal([&](auto on) { lw::validate(on, tables, lw::by_id(keys, ids)); }),
-      "lanewise::validate: table_ids[2] is out of range, expected at least 0 and less than 2");
+  EXPECT_EQ(refusal([&](auto on) { lw::validate(on, tables, lw::by_id(keys, ids)); }),
+            "lanewise::validate: table_ids[2] is -1, expected at least 0 and less than 2");
   EXPECT_EQ(refusal([&](auto on) {
               lw::validate(on, tables, lw::by_segment(keys, lw::ragged(uncovering)));
             }),

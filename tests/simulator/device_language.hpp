@@ -1,4 +1,4 @@
-// What nvcc gives a kernel: qualifiers, built-in variables and intrinsics.
+// What nvcc gives a kernel: qualifiers, built-in variables, and the intrinsics that Lanewise uses.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,6 @@
 #define __device__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
-#define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 // ASan guards neither thread-local variables nor the statics of a template with external linkage.
 #define __global__ static __attribute__((unused))
@@ -24,14 +23,8 @@
 #define __shared__ static thread_local
 #endif
 
-struct alignas(8) uint2 {
-  unsigned x, y;
-};
 struct alignas(16) uint4 {
   unsigned x, y, z, w;
-};
-struct alignas(16) int4 {
-  int x, y, z, w;
 };
 
 // Grids and blocks have one dimension.
@@ -92,7 +85,6 @@ namespace sim = lanewise::simulator;
 inline void __syncthreads() { sim::count_in_block(__func__, false); }
 inline int __syncthreads_count(int vote) { return sim::count_in_block(__func__, vote != 0); }
 inline int __syncthreads_or(int vote) { return sim::count_in_block(__func__, vote != 0) != 0; }
-inline int __syncthreads_and(int vote) { return sim::count_in_block(__func__, vote == 0) == 0; }
 inline void __syncwarp(unsigned mask = ~0U) { sim::gather_warp(__func__, mask, 0); }
 inline void __nanosleep(unsigned /*time*/) { sim::let_all_others_run(); }
 inline void __threadfence() { sim::maybe_let_another_block_run(); }
@@ -125,47 +117,19 @@ inline int __any_sync(unsigned mask, int vote) {
 inline int __all_sync(unsigned mask, int vote) {
   return sim::gather(__func__, mask, vote).nonzero == mask;
 }
-unsigned __match_any_sync(unsigned mask, auto value) {
-  const auto& values = sim::gather(__func__, mask, +value).values;
-  unsigned peers = 0;
-  for (int i = 0; i < 32; ++i) peers |= unsigned{values[i] == values[sim::lane()]} << i;
-  return peers;
+
+auto __reduce_add_sync(unsigned mask, auto value) {
+  return sim::reduce(__func__, mask, +value, sim::wrapping_sum);
 }
+auto atomicAdd(auto* address, auto value) { return sim::update(address, value, sim::wrapping_sum); }
+auto atomicMin(auto* address, auto value) { return sim::update(address, value, std::ranges::min); }
 
-#define LANEWISE_COMBINING(reduction, atomic, combine)   \
-  auto reduction(unsigned mask, auto value) {            \
-    return sim::reduce(__func__, mask, +value, combine); \
-  }                                                      \
-  auto atomic(auto* address, auto value) { return sim::update(address, value, combine); }
-LANEWISE_COMBINING(__reduce_add_sync, atomicAdd, sim::wrapping_sum)
-LANEWISE_COMBINING(__reduce_min_sync, atomicMin, std::ranges::min)
-LANEWISE_COMBINING(__reduce_max_sync, atomicMax, std::ranges::max)
-LANEWISE_COMBINING(__reduce_or_sync, atomicOr, std::bit_or{})
-LANEWISE_COMBINING(__reduce_and_sync, atomicAnd, std::bit_and{})
-#undef LANEWISE_COMBINING
-
-auto atomicExch(auto* address, auto value) { return std::exchange(*address, value); }
-template <class T>
-T atomicCAS(T* address, std::type_identity_t<T> expected, std::type_identity_t<T> value) {
-  return std::exchange(*address, *address == expected ? value : *address);
-}
-
-auto __ldg(const auto* address) { return *address; }
 auto __ldcs(const auto* address) { return *address; }
-auto __ldcg(const auto* address) { return *address; }
 auto __ldcv(const auto* address) { return *address; }
 void __stcs(auto* address, auto value) { *address = value; }
-void __stcg(auto* address, auto value) { *address = value; }
 
 inline int __popc(unsigned bits) { return std::popcount(bits); }
-inline int __popcll(unsigned long long bits) { return std::popcount(bits); }
 inline int __clz(unsigned bits) { return std::countl_zero(bits); }
 inline int __clzll(unsigned long long bits) { return std::countl_zero(bits); }
-inline int __ffs(unsigned bits) { return bits == 0 ? 0 : std::countr_zero(bits) + 1; }
 inline unsigned __umulhi(unsigned a, unsigned b) { return std::uint64_t{a} * b >> 32; }
-inline unsigned __brev(unsigned bits) {
-  unsigned reversed = 0;
-  for (int i = 0; i < 32; ++i) reversed |= (bits >> i & 1) << (31 - i);
-  return reversed;
-}
 // NOLINTEND(bugprone-reserved-identifier)

@@ -173,6 +173,29 @@ TEST_P(SortByKey, ImpureKeysStayInsideTheOutputs) {
   EXPECT_GE(calls.read()[0], mixed_items);  // the buffers' guards check the rest
 }
 
+#ifndef __CUDACC__  // to a GPU, which checks no offsets, these are bad offsets like any other
+// Segments of 100 keys, until the offsets have been read `patience` times. Then one falls.
+struct sinking_offsets {
+  unsigned* calls;
+  unsigned patience;
+
+  LANEWISE_HOST_DEVICE std::int64_t operator()(std::int64_t i) const {
+    return increment(calls) >= patience && i == 2 ? 90 : 100 * i;
+  }
+};
+
+TEST_P(SortByKey, ImpureOffsetsStayInsideTheOutput) {
+  const auto keys = random_keys<float>(1000, 7);
+  for (unsigned patience = 21; patience < 40; ++patience) {
+    const auto calls = in_out<unsigned>({0});
+    const auto array = in_out(keys);
+    const auto offsets = lw::map(sinking_offsets{calls.data(), patience}, lw::iota(11));
+    run([&](auto on) { lw::sort(on, array, lw::ragged(offsets), array); });
+    EXPECT_TRUE(is_sort_of(array.read(300, 700), {keys.begin() + 300, keys.end()}, 100));
+  }
+}
+#endif
+
 TEST_P(SortByKey, BadArgumentsAreRefused) {
   const auto keys = output<float>(4);
   const auto values = output<float>(4);

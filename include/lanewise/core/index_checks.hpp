@@ -26,7 +26,8 @@ void check_indices(const Executor& on, const char* call, const char* name, const
                    size_t limit) {
   const size_t bad = find_first(on, indices.size(), index_is_bad<Indices>{indices, limit});
   if (bad == indices.size()) return;
-  refuse(call, name, "[", bad, "] is out of range, expected at least 0 and less than ", limit);
+  refuse(call, name, "[", bad, "] is ", read_item(on, indices, bad),
+         ", expected at least 0 and less than ", limit);
 }
 
 }  // namespace lanewise::detail

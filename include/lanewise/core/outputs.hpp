@@ -75,8 +75,16 @@ template <class Input, class Output>
 using moved_t = std::conditional_t<moves_indices<Input, Output>, stored_t<Output, std::int64_t>,
                                    typename Input::value_type>;
 
+// A struct is moved only into its own type. Its conversions are user code, which only a `map` can
+// prove that the GPU is able to call.
+template <class Output, class Item, class Stored = stored_t<Output, Item>>
+inline constexpr bool holds_item =
+    holds_values<Output, Item> &&
+    (std::is_same_v<Item, Stored> ||
+     ((std::is_scalar_v<Item> || number<Item>) && (std::is_scalar_v<Stored> || number<Stored>)));
+
 template <class Output, class Input>
-inline constexpr bool holds_items = holds_values<Output, moved_t<Input, Output>>;
+inline constexpr bool holds_items = holds_item<Output, moved_t<Input, Output>>;
 
 template <class F>
 struct sink_description {
@@ -99,8 +107,12 @@ struct lookup_description {
     using values_type = decltype(as_input<Executor>(values));
     using lookup = lookup_output<values_type, decltype(as_output<Executor>(out))>;
     using found = typename lookup::found_type;
-    static_assert(holds_values<decltype(lookup::out), typename values_type::value_type>,
+    static_assert(holds_item<decltype(lookup::out), typename values_type::value_type>,
                   "lanewise: the output's type cannot hold the values that are looked up");
+    static_assert(std::is_same_v<Executor, cpu> || std::is_trivially_copyable_v<found>,
+                  "lanewise: on the GPU, values that are looked up must be trivially copyable");
+    static_assert(std::is_convertible_v<Fill, found>,
+                  "lanewise: the fill must have the output's type, or convert to it");
     static_assert(!(real<Fill> && integer<found>),
                   "lanewise: the fill is a float, but the output holds integers");
     if constexpr (integer<Fill> && integer<found>) {

@@ -24,7 +24,9 @@ void deal(const cpu& on, size_t count, size_t buckets, size_t* starts, const Tal
           const Move& move) {
   constexpr size_limit least_chunk{size_t{1} << 15, 150};
   const size_t threads = workers_to_fill(on);
-  const size_t chunk = greater(divide_up(count, threads == 1 ? 1 : 4 * threads), least_chunk());
+  // Each chunk has its own counts, which must not outweigh its items.
+  const size_t chunk = greater(divide_up(count, threads == 1 ? 1 : 4 * threads),
+                               greater(least_chunk(), 8 * buckets));
   const size_t pitch = buckets + 16;  // so that threads share no cache line
   std::vector<size_t> counts(divide_up(count, chunk) * pitch);
   const auto for_each_chunk = [&](const auto& body) {

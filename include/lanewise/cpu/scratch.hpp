@@ -26,11 +26,6 @@ class host_scratch {
   T* items_;
 };
 
-template <class T>
-host_scratch<T> scratch_of(const cpu& /*on*/, size_t count) {
-  return host_scratch<T>(count);
-}
-
 // What compiled code knows of the caller's items.
 struct item_size {
   size_t bytes;

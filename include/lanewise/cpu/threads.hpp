@@ -44,6 +44,11 @@ T fetch(const cpu& /*on*/, const T* address) {
   return *address;
 }
 
+template <class Input>
+auto read_item(const cpu& /*on*/, const Input& input, size_t i) {
+  return input[i];
+}
+
 // Whether `holds` for any position in [begin, end). It has no early exit, so that it vectorises.
 template <class Predicate>
 bool any_in(size_t begin, size_t end, const Predicate& holds) {

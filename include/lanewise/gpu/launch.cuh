@@ -84,6 +84,23 @@ T fetch(const gpu& on, const T* address) {
   return value;
 }
 
+template <class Input>
+struct copy_item {
+  Input input;
+  size_t position;
+  typename Input::value_type* copy;
+
+  __device__ void operator()(size_t /*only*/) const { *copy = input[position]; }
+};
+
+// Waits for the stream.
+template <class Input>
+auto read_item(const gpu& on, const Input& input, size_t i) {
+  const device_scratch<typename Input::value_type> item(on, 1);
+  for_each(on, 1, copy_item<Input>{input, i, item.data()});
+  return fetch(on, item.data());
+}
+
 template <class Predicate>
 struct note_first {
   Predicate is_bad;

@@ -96,11 +96,6 @@ class device_scratch {
   T* items_;
 };
 
-template <class T>
-device_scratch<T> scratch_of(const gpu& on, size_t count) {
-  return {on, count};
-}
-
 }  // namespace detail
 
 /// Returns to the system the scratch that Lanewise's own pool has kept, on every device. Scratch

@@ -6,9 +6,12 @@
 
 namespace lanewise::detail {
 
-// Large tiles, so that few look-backs cover the input.
+// Large tiles, so that few look-backs cover the input. Each member of a struct takes a register,
+// however narrow it is, so a thread holds fewer bytes of those.
 template <class Item>
-using one_pass_tile = partition_tile<Item, 128>;
+using one_pass_tile =
+    partition_tile<Item,
+                   !std::is_class_v<Item> || number<Item> ? 128 : (alignof(Item) >= 4 ? 64 : 32)>;
 
 // Word 0 deals out the tiles in the order in which blocks ask, so a block only ever waits for one
 // that is running. Then each tile has a word with a count and what that counts. All start at 0.

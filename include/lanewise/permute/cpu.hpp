@@ -4,18 +4,13 @@
 #include <vector>
 
 #include "lanewise/core/index_checks.hpp"
-#include "lanewise/cpu/scratch.hpp"
 #include "lanewise/cpu/threads.hpp"
+#include "lanewise/permute/moves.hpp"
 
 namespace lanewise::detail {
 
 // Waking a thread takes as long as some ten thousand moves.
 inline constexpr size_limit move_grain{size_t{1} << 15, 40};
-
-// Whether one thread makes all the moves.
-inline bool moves_in_order(const cpu& on, size_t count) {
-  return count <= move_grain() || thread_count(on) == 1;
-}
 
 template <class Move>
 void move_items(const cpu& on, size_t count, const Move& shared_move) {
@@ -31,6 +26,27 @@ void move_items(const cpu& on, size_t count, const Move& shared_move) {
       move.write(i, move.read(i));
     }
     for (; i < end; ++i) move.write(i, move.read(i));
+  });
+}
+
+// Each thread owns a range of the output, and picks its own items out of all the indices.
+template <class Move>
+void scatter_by_owner(const cpu& on, const Move& move) {
+  const size_t count = move.indices.size();
+  const size_t owners = lesser(workers_to_fill(on), divide_up(count, move_grain()));
+  if (owners <= 1) return move_items(cpu{.threads = 1}, count, move);
+  parallel_for(on, move.limit, divide_up(move.limit, owners), [&](size_t low, size_t high) {
+    constexpr size_t tile = 256;
+    size_t own[tile];
+    for (size_t first = 0; first < count; first += tile) {
+      size_t found = 0;
+      for (size_t i = first, end = lesser(first + tile, count); i < end; ++i) {
+        own[found] = i;
+        found += static_cast<size_t>(move.indices[i]) - low < high - low ? 1 : 0;
+      }
+      for (size_t i = 0; i < found; ++i) __builtin_prefetch(move.target(own[i]));
+      for (size_t i = 0; i < found; ++i) move.write(own[i], move.read(own[i]));
+    }
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include "lanewise/core/memory_access.hpp"
 #include "lanewise/gpu/launch.cuh"
+#include "lanewise/permute/moves.hpp"
 
 namespace lanewise::detail {
 
@@ -23,7 +24,8 @@ __global__ __launch_bounds__(move_threads) void move_kernel(size_t count, Move m
   for (size_t first = blockIdx.x * tile + threadIdx.x; first < count; first += gridDim.x * tile) {
     uninitialized<read_t<Move>, moves> items;
 #pragma unroll
-    for (unsigned i = 0; i < moves; ++i) items.set(i, move.read(lesser(first + i * move_threads, count - 1)));
+    for (unsigned i = 0; i < moves; ++i)
+      items.set(i, move.read(lesser(first + i * move_threads, count - 1)));
 #pragma unroll
     for (unsigned i = 0; i < moves; ++i) {
       if (first + i * move_threads < count) move.write(first + i * move_threads, items[i]);
@@ -31,12 +33,33 @@ __global__ __launch_bounds__(move_threads) void move_kernel(size_t count, Move m
   }
 }
 
-inline bool moves_in_order(const gpu& /*on*/, size_t count) { return count <= 1; }
-
 template <class Move>
 void move_items(const gpu& on, size_t count, const Move& move) {
   const size_t tiles = divide_up(count, move_threads * moves_per_thread<Move>);
   launch(on, move_kernel<Move>, {tiles, move_threads}, count, move);
+}
+
+// The indices that own their place. The others are out of range.
+template <class Indices>
+struct owning_indices {
+  Indices indices;
+  dense_array<size_t> owners;
+
+  LANEWISE_INLINE size_t operator[](size_t i) const {
+    const auto index = static_cast<size_t>(indices[i]);
+    return index < owners.size() && owners[index] == i ? index : owners.size();
+  }
+};
+
+// A first scatter, of the positions, picks each place's owner.
+template <class Values, class Indices, class Output>
+void scatter_by_owner(const gpu& on, const scattering<Values, Indices, Output>& move) {
+  const auto& [values, indices, limit, out] = move;
+  const device_scratch<size_t> memory(on, values.size() == 0 ? 0 : limit);
+  const dense_array<size_t> owners{memory.data(), limit};
+  move_items(on, values.size(), scattering{iota_input{values.size()}, indices, limit, owners});
+  move_items(on, values.size(),
+             scattering{values, owning_indices<Indices>{indices, owners}, limit, out});
 }
 
 }  // namespace lanewise::detail

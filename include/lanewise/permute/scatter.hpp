@@ -1,11 +1,7 @@
 // A scatter in which, of the items that have one index, one wins whole.
 #pragma once
 
-#include "lanewise/permute/cpu.hpp"
 #include "lanewise/permute/moves.hpp"
-#ifdef __CUDACC__
-#include "lanewise/permute/gpu.cuh"
-#endif
 
 namespace lanewise::detail {
 
@@ -24,19 +20,7 @@ struct whole_words {
   LANEWISE_INLINE void store(size_t i, const T& item) const {
     word bits;
     __builtin_memcpy(&bits, &item, sizeof(T));
-    reinterpret_cast<word*>(items)[i] = bits;
-  }
-};
-
-// The indices that won their place in `winners`. The others are out of range.
-template <class Indices>
-struct winning_indices {
-  Indices indices;
-  dense_array<size_t> winners;
-
-  LANEWISE_INLINE size_t operator[](size_t i) const {
-    const auto index = static_cast<size_t>(indices[i]);
-    return index < winners.size() && winners[index] == i ? index : winners.size();
+    reinterpret_cast<volatile word*>(items)[i] = bits;  // or a compiler may store member by member
   }
 };
 
@@ -46,30 +30,22 @@ struct written : std::type_identity<typename Output::value_type> {};
 template <class Values, class Output>
 struct written<lookup_output<Values, Output>> : written<Output> {};
 
-// An item that takes several stores would be torn by two threads that have the same index. For
-// those, a first scatter of the positions picks each index's winner.
+// Items that take several stores go to the back end's `scatter_by_owner`, in which no two threads
+// write one place.
 template <class Executor, class Values, class Indices, class Output>
-void scatter_items(const Executor& on, const Values& values, const Indices& indices, size_t limit,
-                   const Output& out) {
-  const size_t count = values.size();
-  const auto scatter = [&]<class From, class By, class To>(const From& from, const By& by,
-                                                           const To& to) {
-    move_items(on, count, scattering<From, By, To>{from, by, limit, to});
-  };
+void scatter_items(const Executor& on, const scattering<Values, Indices, Output>& move) {
   using item = typename written<Output>::type;
-
+  const auto& [values, indices, limit, out] = move;
   if constexpr (!sized<Output> || number<item>) {
-    scatter(values, indices, out);
+    move_items(on, values.size(), move);
   } else {
-    if (moves_in_order(on, count)) return scatter(values, indices, out);
     if constexpr (is_dense<Output> && sizeof(item) == sizeof(bits_t<item>)) {
-      if (whole_words<item>::suits(out))
-        return scatter(values, indices, whole_words<item>{out.items});
+      if (whole_words<item>::suits(out)) {
+        return move_items(on, values.size(),
+                          scattering{values, indices, limit, whole_words<item>{out.items}});
+      }
     }
-    const auto memory = scratch_of<size_t>(on, limit);
-    const dense_array<size_t> winners{memory.data(), limit};
-    scatter(iota_input{count}, indices, winners);
-    scatter(values, winning_indices<Indices>{indices, winners}, out);
+    scatter_by_owner(on, move);
   }
 }
 

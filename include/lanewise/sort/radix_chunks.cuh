@@ -1,7 +1,6 @@
 // How many blocks share a segment: each takes a chunk of it.
 //
-// Chunks have `chunk_items`, `count()` and `operator[]`. A segment's chunks are neighbours, and
-// after them comes one with no items, whose counters hold the totals of the segment.
+// Chunks have `chunk_items`, `count()` and `operator[]`. A segment's chunks are neighbours.
 #pragma once
 
 #include "lanewise/core/segment_layouts.hpp"
@@ -18,10 +17,10 @@ inline size_t radix_chunk_items(size_t items) {
 struct chunk {
   extent segment;
   unsigned index;
-  unsigned of;  // the chunks of the segment that have items
+  unsigned of;  // the chunks of the segment
 
   [[nodiscard]] __device__ extent place(size_t chunk_items) const {
-    const size_t before = lesser(index * chunk_items, segment.size);
+    const size_t before = index * chunk_items;
     return {segment.begin + before, lesser(segment.size - before, chunk_items)};
   }
 };
@@ -30,12 +29,12 @@ struct row_chunks {
   explicit row_chunks(const row_layout& layout)
       : chunk_items(radix_chunk_items(layout.rows * layout.length)),
         rows(layout),
-        per_row(divide_up(layout.length, chunk_items) + 1) {}
+        per_row(divide_up(layout.length, chunk_items)) {}
 
   [[nodiscard]] LANEWISE_INLINE size_t count() const { return rows.count() * per_row; }
 
   __device__ chunk operator[](size_t i) const {
-    return {rows[i / per_row], static_cast<unsigned>(i % per_row), static_cast<unsigned>(per_row - 1)};
+    return {rows[i / per_row], static_cast<unsigned>(i % per_row), static_cast<unsigned>(per_row)};
   }
 
   size_t chunk_items;
@@ -56,9 +55,9 @@ struct listed_chunks {
   // Only segments that overlap, from offsets that fall, can find no room. They go unsorted.
   __device__ void add(extent segment) const {
     const auto count = static_cast<unsigned>(divide_up(segment.size, chunk_items));
-    const size_t first = atomicAdd(asked_for, count + 1ULL);
-    for (unsigned i = 0; i <= count && first + i < room; ++i) {
-      chunks[first + i] = first + count < room ? chunk{segment, i, count} : chunk{};
+    const size_t first = atomicAdd(asked_for, static_cast<unsigned long long>(count));
+    for (unsigned i = 0; i < count && first + i < room; ++i) {
+      chunks[first + i] = first + count <= room ? chunk{segment, i, count} : chunk{{}, 0, 1};
     }
   }
 };

@@ -125,15 +125,16 @@ __global__ __launch_bounds__(radix_threads) void count_digits(radix_pass<Job> pa
   }
 }
 
-// Replaces each count by the sum of those in the segment's earlier chunks. The warps of all the
-// segment's blocks take its digits in turn, and their lanes each take a run of its chunks.
+// Replaces each count by the sum of those in the segment's earlier chunks, and in its first chunk
+// by the sum of them all. The warps of all the segment's blocks take its digits in turn, and their
+// lanes each take a run of its chunks.
 template <class Chunks>
 __global__ __launch_bounds__(radix_threads) void sum_digits(Chunks chunks, unsigned digits,
                                                             size_t* counters) {
 #pragma unroll 1
   for (size_t index = blockIdx.x; index < chunks.count(); index += gridDim.x) {
     const chunk mine = chunks[index];
-    const unsigned all = mine.of + 1;
+    const unsigned all = mine.of;
     const unsigned run = (all + warp_size - 1) / warp_size;
     const unsigned first = lesser(lane_index() * run, all);
     const unsigned end = lesser(first + run, all);
@@ -144,11 +145,12 @@ __global__ __launch_bounds__(radix_threads) void sum_digits(Chunks chunks, unsig
       size_t sum = 0;
 #pragma unroll 4
       for (unsigned i = first; i < end; ++i) sum += column[i * radix_threads];
+      const size_t total = warp_sum(sum);
       sum = warp_running_sum(sum) - sum;
 #pragma unroll 4
       for (unsigned i = first; i < end; ++i) {
         const size_t count = column[i * radix_threads];
-        column[i * radix_threads] = sum;
+        column[i * radix_threads] = i == 0 ? total : sum;
         sum += count;
       }
     }
@@ -234,8 +236,9 @@ __global__ __launch_bounds__(radix_threads, radix_resident_blocks) void move_by_
     if (place.size == 0) continue;
     size_t next = mine.segment.begin;
     if (counters != nullptr) {
-      const size_t total = counters[(index - mine.index + mine.of) * radix_threads + digit];
-      next += block_sum_below<radix_threads>(total) + counters[index * radix_threads + digit];
+      next +=
+          block_sum_below<radix_threads>(counters[(index - mine.index) * radix_threads + digit]);
+      if (mine.index != 0) next += counters[index * radix_threads + digit];
     }
 
 #pragma unroll 1

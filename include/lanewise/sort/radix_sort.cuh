@@ -1,4 +1,5 @@
-// A stable radix sort in which many blocks share each segment. Its time does not depend on the keys.
+// A stable radix sort in which many blocks share each segment. Its time does not depend on the
+// keys.
 #pragma once
 
 #include "lanewise/gpu/launch.cuh"
@@ -30,13 +31,14 @@ class radix_sorter {
         passes_(greater(static_cast<int>(divide_up(bits, most_digit_bits)), least_passes)),
         words_(on, buffers() * items),
         items_(on, Job::stable ? buffers() * items : 0),
-        counters_(on, items <= radix_tile<Job>::size && chunks <= 2 ? 0 : chunks * radix_threads) {}
+        counters_(on, items <= radix_tile<Job>::size && chunks <= 1 ? 0 : chunks * radix_threads) {}
 
   // Room for the payload, free until `sort` is called.
   [[nodiscard]] item* idle_items() const { return items_.data(); }
 
   template <class Chunks, class OnStart = ignore_starts>
-  void sort(const Job& job, const Chunks& chunks, size_t blocks, const OnStart& on_start = {}) const {
+  void sort(const Job& job, const Chunks& chunks, size_t blocks,
+            const OnStart& on_start = {}) const {
     const launch_shape shape{blocks, radix_threads};
     for (int index = 0; index < passes_; ++index) {
       const int shift = bits_ * index / passes_;
@@ -46,7 +48,8 @@ class radix_sorter {
         launch(on_, count_digits<Job, Chunks>, shape, pass, chunks, counters_.data());
         launch(on_, sum_digits<Chunks>, shape, chunks, 1U << pass.bits, counters_.data());
       }
-      launch(on_, move_by_digit<Job, Chunks, OnStart>, shape, pass, chunks, counters_.data(), on_start);
+      launch(on_, move_by_digit<Job, Chunks, OnStart>, shape, pass, chunks, counters_.data(),
+             on_start);
     }
   }
 

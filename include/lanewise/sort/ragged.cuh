@@ -26,7 +26,8 @@ struct assign_segments {
 
   __device__ void operator()(size_t index) const {
     const size_t first = segment_at(index * window_work);
-    size_t count = lesser(greater(segment_at((index + 1) * window_work), first) - first, window_work);
+    size_t count =
+        lesser(greater(segment_at((index + 1) * window_work), first) - first, window_work);
     if (count != 0 && layout.offset(first + count) - layout.offset(first) > tile_items) {
       hand_on(first + --count);
     }
@@ -64,7 +65,7 @@ void sort_segments(const gpu& on, const Job& job, const ragged_layout<Offsets>& 
   // All memory is taken before the first write, so that running out leaves the output whole.
   const bool has_long_tier = items > longest_in_block;
   const size_t chunk_items = radix_chunk_items(items);
-  const size_t chunk_room = has_long_tier ? items / chunk_items + 2 * (items / longest_in_block) : 0;
+  const size_t chunk_room = has_long_tier ? items / chunk_items + items / longest_in_block + 1 : 0;
   const radix_sorter<Job> radix(on, has_long_tier ? items : 0, chunk_room);
   size_t spare_items = 0;
   if constexpr (has_bulky_values<Job>) spare_items = job.payload.maybe_in_place ? items : 0;
@@ -78,7 +79,8 @@ void sort_segments(const gpu& on, const Job& job, const ragged_layout<Offsets>& 
   const device_scratch<unsigned long long> counts(on, most_block_tiers + 1);
   counts.fill_bytes(0);
 
-  const listed_chunks long_segments{chunk_items, chunks.data(), counts.data() + most_block_tiers, chunk_room};
+  const listed_chunks long_segments{chunk_items, chunks.data(), counts.data() + most_block_tiers,
+                                    chunk_room};
   for_each(on, window_count,
            assign_segments<layout_type>{layout, window_count, window_work, tile_items, block_tiers,
                                         windows.data(), counts.data(), long_segments});
@@ -87,9 +89,11 @@ void sort_segments(const gpu& on, const Job& job, const ragged_layout<Offsets>& 
   launch_tiles<slots>(on, job, plan{layout, windows.data(), window_count, counts.data(), room},
                       window_count, threads, spare);
   for (int tier = 1; tier < block_tiers; ++tier) {
-    const plan listed{layout, windows.data() + (1 + tier) * window_count, 0, counts.data() + tier, 1};
+    const plan listed{layout, windows.data() + (1 + tier) * window_count, 0, counts.data() + tier,
+                      1};
     const size_t most_segments = items / (size_t{tile_items} << (tier - 1));
-    launch_tiles<slots>(on, job, listed, lesser(most_segments, blocks_for_a_list()), threads << tier, spare);
+    launch_tiles<slots>(on, job, listed, lesser(most_segments, blocks_for_a_list()),
+                        threads << tier, spare);
   }
   if (has_long_tier) radix.sort(job, long_segments, lesser(chunk_room, blocks_for_a_list()));
 }

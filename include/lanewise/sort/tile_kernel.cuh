@@ -101,12 +101,38 @@ __device__ __forceinline__ void load_keys(const Job& job, extent place,
   }
 }
 
-// Has read all of the tile's values, in every thread, before it writes any.
+// A value packed into whole registers, of which each member of a struct would otherwise take one.
+template <class Item>
+struct packed_value {
+  unsigned words[(sizeof(Item) + 3) / 4];
+
+  __device__ __forceinline__ void pack(const Item& item) {
+    __builtin_memcpy(words, &item, sizeof(Item));
+#pragma unroll
+    for (unsigned& word : words) word = afresh(word);
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Item unpack() const {
+    uninitialized<Item, 1> item;
+    __builtin_memcpy(item.bytes, words, sizeof(Item));
+    return item[0];
+  }
+};
+
+// In place, has read all of the tile's values, in every thread, before it writes any.
 template <class Job, class Item = typename Job::item>
 __device__ __forceinline__ void store_payload(const Job& job, extent place,
                                               const std::uint16_t* sources, Item* spare) {
   const tile_share mine(place);
   const auto out = mine.part_of(job.payload.out);
+  const auto one_by_one = [&] {
+#pragma unroll 2
+    for (unsigned slot = threadIdx.x; slot < place.size; slot += blockDim.x) {
+      const size_t from = place.begin + sources[skewed(slot)];
+      store(job.payload.out, place.begin + slot,
+            spare != nullptr ? spare[from] : job.payload.load(from, 0));
+    }
+  };
   if constexpr (has_bulky_values<Job>) {
 #pragma unroll 1
     for (size_t i = place.begin + threadIdx.x; spare != nullptr && i < place.begin + place.size;
@@ -114,18 +140,14 @@ __device__ __forceinline__ void store_payload(const Job& job, extent place,
       detail::assign(spare[i], job.payload.load(i));
     }
     __syncthreads();
-#pragma unroll 1
-    for (unsigned slot = threadIdx.x; slot < place.size; slot += blockDim.x) {
-      const size_t from = place.begin + sources[skewed(slot)];
-      store(job.payload.out, place.begin + slot,
-            spare != nullptr ? spare[from] : job.payload.load(from));
-    }
+    one_by_one();
   } else if constexpr (Job::has_values) {
-    uninitialized<Item, tile_items_per_thread> held{};
+    if (sizeof(Item) > 8 && !job.payload.maybe_in_place) return one_by_one();
+    packed_value<Item> held[tile_items_per_thread] = {};
     mine.for_each(
-        [&](int i) { held.set(i, job.payload.load(place.begin + sources[mine.place(i)])); });
+        [&](int i) { held[i].pack(job.payload.load(place.begin + sources[mine.place(i)])); });
     __syncthreads();
-    mine.for_each([&](int i) { store(out, i * warp_size, held[i]); });
+    mine.for_each([&](int i) { store(out, i * warp_size, held[i].unpack()); });
   } else {
     mine.for_each([&](int i) {
       store(out, i * warp_size,

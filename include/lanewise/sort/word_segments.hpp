@@ -28,7 +28,8 @@ class opaque_payload {
   ~opaque_payload() = default;
 };
 
-// Likewise. The offsets never fall, and no part of a segment is read after any of it is written.
+// Likewise. The offsets lie inside the array. No part of a segment is read after any of it is
+// written.
 template <class Word>
 class word_segments {
  public:

@@ -141,10 +141,6 @@ cudaError_t cudaFuncSetAttribute(auto* kernel, cudaFuncAttribute, int bytes) {
   if (bytes < 0 || bytes > cudaDevAttrMaxSharedMemoryPerBlockOptin) return cudaErrorInvalidValue;
   return sim::answer(&sim::shared_opt_ins[reinterpret_cast<void*>(kernel)], bytes);
 }
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, auto* kernel, int threads,
-                                                          std::size_t shared_bytes) {
-  return sim::answer(blocks, sim::fits(reinterpret_cast<void*>(kernel), threads, shared_bytes));
-}
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, auto* kernel,
                                const auto&... arguments) {
   const sim::grid grid{config->gridDim.x, config->blockDim.x, config->dynamicSmemBytes,
