@@ -157,7 +157,10 @@ TEST_P(BadSearch, BadIdsAndOffsets) {
       run(call);
       EXPECT_TRUE(all_within(out.read(), size));
     } else {
-      EXPECT_NE(refusal(call).find(" is out of "), std::string::npos);
+      const std::string said = refusal(call);
+      EXPECT_TRUE(said.starts_with("lanewise::lower_bound: table_ids[") ||
+                  said.starts_with("lanewise::lower_bound: offset "))
+          << said;
       EXPECT_TRUE(out.untouched());
     }
   };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lanewise/gpu/launch.cuh"
-#include "lanewise/sort/radix_pass.cuh"
+#include "lanewise/sort/radix_kernels.cuh"
 
 namespace lanewise::detail {
 

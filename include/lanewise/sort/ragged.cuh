@@ -57,7 +57,7 @@ void sort_segments(const gpu& on, const Job& job, const ragged_layout<Offsets>& 
   const unsigned tile_items = threads * slots;
   // With a quarter of the tile to spare, segments of up to that size always stay in their window.
   const unsigned window_work = tile_items / 4 * 3;
-  const unsigned room = window_work / 3 + 1;
+  const unsigned room = window_work / 3 + 1;  // a segment that needs a team is 3 of work or more
   const size_t window_count = divide_up(items + layout.count(), window_work);
   const int block_tiers = lesser(bit_width(most_tile_threads<Job>() / threads), most_block_tiers);
   const size_t longest_in_block = size_t{tile_items} << (block_tiers - 1);
@@ -67,10 +67,9 @@ void sort_segments(const gpu& on, const Job& job, const ragged_layout<Offsets>& 
   const size_t chunk_items = radix_chunk_items(items);
   const size_t chunk_room = has_long_tier ? items / chunk_items + items / longest_in_block + 1 : 0;
   const radix_sorter<Job> radix(on, has_long_tier ? items : 0, chunk_room);
-  size_t spare_items = 0;
-  if constexpr (has_bulky_values<Job>) spare_items = job.payload.maybe_in_place ? items : 0;
-  const device_scratch<typename Job::item> own_spare(on, has_long_tier ? 0 : spare_items);
-  auto* const spare = has_long_tier && spare_items != 0 ? radix.idle_items() : own_spare.data();
+  const device_scratch<typename Job::item> own_spare(on, has_long_tier ? 0 : spare_items(job));
+  auto* const spare =
+      has_long_tier && spare_items(job) != 0 ? radix.idle_items() : own_spare.data();
   if (window_count == 1) {
     return launch_tiles<slots>(on, job, plan{layout, nullptr, 1, nullptr, room}, 1, threads, spare);
   }

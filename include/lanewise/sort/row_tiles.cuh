@@ -49,9 +49,11 @@ void sort_row_tiles(const gpu& on, const Job& job, const row_layout& layout,
   const auto length = static_cast<unsigned>(layout.length);
   const unsigned size = team_size<Items>(length);
   const bool alone = size > warp_size;
-  const unsigned threads = alone ? working_threads<Items>(size, length) : row_tiles::shared_block_threads;
+  const unsigned threads =
+      alone ? working_threads<Items>(size, length) : row_tiles::shared_block_threads;
   const unsigned rows = alone ? 1 : threads * (tile_items_per_thread / Items) / size;
-  const row_tiles plan{job.keys.size(), divide_up(layout.rows, rows), length, rows, bit_width(size - 1)};
+  const row_tiles plan{job.keys.size(), divide_up(layout.rows, rows), length, rows,
+                       bit_width(size - 1)};
   launch_tiles<Items>(on, job, plan, plan.tiles, threads, spare);
 }
 
@@ -60,14 +62,13 @@ void sort_row_tiles(const gpu& on, const Job& job, const row_layout& layout,
 template <class Job>
 void sort_row_tiles(const gpu& on, const Job& job, const row_layout& layout) {
   const size_t length = layout.length;
-  size_t spare_items = 0;
-  if constexpr (has_bulky_values<Job>) spare_items = job.payload.maybe_in_place ? job.keys.size() : 0;
-  const device_scratch<typename Job::item> spare(on, spare_items);
+  const device_scratch<typename Job::item> spare(on, spare_items(job));
 
   if (length <= 4) return sort_row_tiles<4>(on, job, layout, spare.data());
   if (length <= 8) return sort_row_tiles<8>(on, job, layout, spare.data());
   // From three warps on, a row takes just as many warps as it fills.
-  const bool fits_twelve = length <= 2 * warp_size * 12 && length <= size_t{3} << (bit_width(length - 1) - 2);
+  const bool fits_twelve =
+      length <= 2 * warp_size * 12 && length <= size_t{3} << (bit_width(length - 1) - 2);
   if (fits_twelve) return sort_row_tiles<12>(on, job, layout, spare.data());
   sort_row_tiles<tile_items_per_thread>(on, job, layout, spare.data());
 }
