@@ -1,4 +1,4 @@
-// A tile is the neighbouring segments that one thread sorts together: many short ones, or a long one.
+// A tile is the neighbouring segments that one thread sorts together: many short, or one long.
 #pragma once
 
 #include "lanewise/cpu/scratch.hpp"
@@ -10,7 +10,7 @@ namespace lanewise::detail {
 // Positions count from the start of the tile, which its segments cover.
 struct tile_shape {
   size_t items;
-  size_t row_length;                // 0 where the segments are listed
+  size_t row_length;               // 0 where the segments are listed
   const extent* listed = nullptr;  // none is empty
   size_t listed_count = 0;
 
@@ -47,7 +47,8 @@ class word_tile {
     if (shape.row_length == 0) {
       sort_listed();
     } else {
-      for (size_t i = 0; i < shape.items; i += shape.row_length) vqsort(words_ + i, shape.row_length);
+      for (size_t i = 0; i < shape.items; i += shape.row_length)
+        vqsort(words_ + i, shape.row_length);
     }
     return words_;
   }

@@ -175,7 +175,7 @@ TEST_F(HugePartition, MoreThan32BitsOfSelectedItems) {
 
 #ifdef __CUDACC__  // a CPU has time for only one of these
 struct is_even {
-  __device__ bool operator()(std::uint8_t item) const { return item % 2 == 0; }
+  __host__ __device__ bool operator()(std::uint8_t item) const { return item % 2 == 0; }
 };
 
 TEST_F(HugePartition, MoreThan32BitsToEitherOfTwoOutputs) {

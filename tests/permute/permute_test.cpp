@@ -179,8 +179,8 @@ TEST_P(Permute, BadArgumentsAreRefused) {
             "lanewise::gather: output overlaps values, expected separate memory");
   EXPECT_EQ(refusal([&](auto on) { lw::gather(on, narrow, many, lw::discard, 128); }),
             "lanewise::gather: fill is 128, which the output's type cannot hold");
-  EXPECT_EQ(refusal([&](auto on) { lw::scatter(on, out, indices, values); }),
-            "lanewise::scatter: indices has 3 items, expected 4");
+  EXPECT_EQ(refusal([&](auto on) { lw::scatter(on, values, many, out); }),
+            "lanewise::scatter: indices has 129 items, expected 3");
   EXPECT_EQ(refusal([&](auto on) { lw::invert_permutation(on, indices, indices); }),
             "lanewise::invert_permutation: output overlaps order, expected separate memory");
   EXPECT_EQ(refusal([&](auto on) { lw::invert_permutation(on, many, narrow); }),

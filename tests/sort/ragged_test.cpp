@@ -162,15 +162,17 @@ TEST_P(RaggedSort, BadOffsetsNeverLeaveTheArrays) {
     const auto argsort = [&](auto on) {
       lw::argsort(on, keys, lw::ragged(offsets), sorted, positions);
     };
-    const std::string names = ": offset " + std::to_string(first_bad) + " of ";
-    const std::string why =
-        " is out of place, expected offsets that never fall and lie within 0 to 20000";
+    const auto complaint = [bad = std::to_string(first_bad)](const std::string& call,
+                                                             const char* owner) {
+      return "lanewise::" + call + ": offset " + bad + " of " + owner +
+             " is out of place, expected offsets that never fall and lie within 0 to 20000";
+    };
     EXPECT_EQ(refusal([&](auto on) { lw::validate(on, lw::ragged(offsets), items); }),
-              "lanewise::validate" + names + "the segments" + why);
+              complaint("validate", "the segments"));
     if (on_gpu) {
       run(argsort);
     } else {
-      EXPECT_EQ(refusal(argsort), "lanewise::argsort" + names + "keys" + why);
+      EXPECT_EQ(refusal(argsort), complaint("argsort", "keys"));
       EXPECT_TRUE(sorted.untouched() && positions.untouched());
     }
   }

@@ -200,7 +200,7 @@ TEST_P(SortByKey, BadArgumentsAreRefused) {
   const auto keys = output<float>(4);
   const auto values = output<float>(4);
   const auto three = output<float>(3);
-  EXPECT_EQ(refusal([&](auto on) { lw::sort_by_key(on, keys, three, keys, values); }),
+  EXPECT_EQ(refusal([&](auto on) { lw::sort_by_key(on, keys, three, keys, three); }),
             "lanewise::sort_by_key: values has 3 items, expected 4");
   EXPECT_EQ(refusal([&](auto on) { lw::sort_by_key(on, keys, values, values, values); }),
             "lanewise::sort_by_key: values_out overlaps keys_out, expected separate memory");

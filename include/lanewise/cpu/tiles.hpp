@@ -33,9 +33,9 @@ void for_each_row_piece(const pitched_array<T>& array, size_t first, size_t coun
 
 // Starts to fetch what lies `bytes` after `start`, which may be past the end of its array.
 inline void prefetch_at(const void* start, size_t bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(start) + bytes;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): as a pointer, the sum would be undefined
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start) + bytes));
+  __builtin_prefetch(reinterpret_cast<const void*>(address));
 }
 
 // Starts to fetch the `count` items from `first`, or a few pages of them. Work in tiles leaves the

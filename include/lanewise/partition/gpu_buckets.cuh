@@ -46,7 +46,8 @@ struct offset_writer {
 
   // After several.
   __device__ void operator()(size_t bucket) const {
-    const size_t start = partition_point(size_t{0}, items, [&](size_t i) { return sorted[i] < bucket; });
+    const size_t start =
+        partition_point(size_t{0}, items, [&](size_t i) { return sorted[i] < bucket; });
     store(offsets, bucket, static_cast<std::int64_t>(start));
   }
 };

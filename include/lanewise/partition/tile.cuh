@@ -14,7 +14,8 @@ struct partition_tile {
   static constexpr unsigned threads = 256;
   static constexpr int resident_blocks = 4;  // caps the registers, which fewer blocks would pay for
   static constexpr unsigned warps = threads / warp_size;
-  static constexpr int per_thread = greater(lesser<int>(ThreadBytes / sizeof(Item), ThreadBytes / 4), 1);
+  static constexpr int per_thread =
+      greater(lesser<int>(ThreadBytes / sizeof(Item), ThreadBytes / 4), 1);
   static constexpr unsigned size = threads * per_thread;
   // Grouping a tile in shared memory turns two ragged writes a warp into one whole one. Large items
   // are whole writes by themselves.
@@ -53,7 +54,8 @@ struct partition_tile {
   __device__ __forceinline__ unsigned choices(const Selector& selects, size_t first) {
     const size_t mine = first + first_place();
     unsigned bits = 0;
-    for_each_held([&](int i) { bits |= is_selected(selects, items[i], mine + i * warp_size) ? 1U << i : 0; });
+    for_each_held(
+        [&](int i) { bits |= is_selected(selects, items[i], mine + i * warp_size) ? 1U << i : 0; });
     return bits;
   }
 };
@@ -61,7 +63,6 @@ struct partition_tile {
 // Which of a tile's items are selected, and how many.
 template <class Tile>
 struct tile_votes {
-
   unsigned choices;
   unsigned in_earlier_warps;
   unsigned total;

@@ -9,12 +9,9 @@ namespace lanewise::detail {
 
 inline constexpr unsigned move_threads = 256;
 
-template <class Move>
-using read_t = decltype(std::declval<Move>().read(0));
-
 // Each thread's reads are in flight together.
 template <class Move>
-inline constexpr unsigned moves_per_thread = sizeof(read_t<Move>) <= 32 ? 4 : 1;
+inline constexpr unsigned moves_per_thread = sizeof(std::declval<Move>().read(0)) <= 32 ? 4 : 1;
 
 template <class Move>
 __global__ __launch_bounds__(move_threads) void move_kernel(size_t count, Move move) {
@@ -22,7 +19,7 @@ __global__ __launch_bounds__(move_threads) void move_kernel(size_t count, Move m
   constexpr size_t tile = size_t{move_threads} * moves;
 #pragma unroll 1
   for (size_t first = blockIdx.x * tile + threadIdx.x; first < count; first += gridDim.x * tile) {
-    uninitialized<read_t<Move>, moves> items;
+    uninitialized<decltype(move.read(0)), moves> items;
 #pragma unroll
     for (unsigned i = 0; i < moves; ++i)
       items.set(i, move.read(lesser(first + i * move_threads, count - 1)));

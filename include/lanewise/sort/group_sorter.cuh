@@ -58,7 +58,8 @@ class group_sorter {
 
   template <class SortWords>
   __device__ __forceinline__ void sort_in_shared(Key (&keys)[Items], unsigned count,
-                                                 sort_options options, const SortWords& sort_words) {
+                                                 sort_options options,
+                                                 const SortWords& sort_words) {
     const order by(options.descending);
     const unsigned length = detail::lesser(count, capacity);
     const unsigned size = detail::team_size<slots>(length);
@@ -74,7 +75,7 @@ class group_sorter {
     });
   }
 
-  static constexpr unsigned exchanged = Threads > detail::warp_size ? Threads * slots : 1;
+  static constexpr unsigned exchanged = Threads > detail::warp_size ? Threads* slots : 1;
 
   word words_[detail::skewed(capacity)];
   std::uint16_t sources_[detail::skewed(capacity)];

@@ -53,10 +53,10 @@ struct window_seating {
 template <class Layout>
 struct window_tiles {
   Layout layout;
-  const window* windows;             // null for one window of all the segments
-  size_t known_windows;              // the host's count of them...
-  const unsigned long long* added;   // ...and the device's, or null
-  unsigned room;                     // for a window's segments of two items or more
+  const window* windows;            // null for one window of all the segments
+  size_t known_windows;             // the host's count of them...
+  const unsigned long long* added;  // ...and the device's, or null
+  unsigned room;                    // for a window's segments of two items or more
 
   [[nodiscard]] static bool teams_span_warps() { return true; }
 
@@ -94,7 +94,8 @@ struct window_tiles {
         const auto length = static_cast<unsigned>(lesser(segment.size, place.size - begin));
         if (length < 2) continue;
         use(bit_width((length - 1) / tile_items_per_thread),
-            window_seating::segment{static_cast<std::uint16_t>(begin), static_cast<std::uint16_t>(length)});
+            window_seating::segment{static_cast<std::uint16_t>(begin),
+                                    static_cast<std::uint16_t>(length)});
       }
     };
 

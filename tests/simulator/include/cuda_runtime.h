@@ -118,7 +118,9 @@ inline cudaError_t cudaMallocFromPoolAsync(void** address, std::size_t bytes, cu
                                            cudaStream_t) {
   return cudaMalloc(address, bytes);
 }
-inline cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t) { return cudaMalloc(memory, bytes); }
+inline cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t) {
+  return cudaMalloc(memory, bytes);
+}
 inline cudaError_t cudaFreeAsync(void* memory, cudaStream_t) { return cudaFree(memory); }
 
 inline cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* where, const void* pointer) {
