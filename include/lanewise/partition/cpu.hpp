@@ -37,10 +37,10 @@ class tested_items final : public opaque_items {
 
   void split(size_t begin, size_t end, group_receiver& receiver) const override {
     vectorized([&] {
-      group_tile selected_tile;
-      group_tile rest_tile;
+      staging_tile selected_tile;
+      staging_tile rest_tile;
       for_each_tile(begin, end, [&](const item_type* items, size_t count, const auto& selects) {
-        const auto way_to = [&](group side, group_tile& staging) {
+        const auto way_to = [&](group side, staging_tile& staging) {
           const auto [address, room] = receiver.next(side);
           void* const to = room >= count + slack ? address : staging.data();
           return group_way{to, address != nullptr ? address : to};
@@ -70,7 +70,7 @@ class tested_items final : public opaque_items {
   static constexpr size_limit tile_items{capacity, lesser(capacity, 75)};
 
   static constexpr size_t slack = split_slack_bytes / sizeof(item_type);
-  using group_tile = tile<item_type, capacity + slack>;
+  using staging_tile = tile<item_type, capacity + slack>;
 
   // Calls `body(items, count, selects)`, where `selects(i)` is the answer for `items[i]`.
   template <class Body>

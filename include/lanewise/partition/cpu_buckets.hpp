@@ -5,7 +5,7 @@
 #include "lanewise/core/outputs.hpp"
 #include "lanewise/cpu/deal.hpp"
 #include "lanewise/cpu/scratch.hpp"
-#include "lanewise/cpu/tiles.hpp"
+#include "lanewise/partition/group_tile.hpp"
 
 namespace lanewise::detail {
 
@@ -30,31 +30,26 @@ struct bucket_digit {
 template <class Buckets, class Inspect, class Put>
 void deal_by_digit(const cpu& on, const Buckets& buckets, bucket_digit digit, size_t* starts,
                    const Inspect& inspect, const Put& put) {
-  // Vectors find a tile's groups, which leaves the loops over single items with the least to do.
   const auto for_each_tile = [&](size_t begin, size_t end, const auto& body) {
-    constexpr size_limit tile_items{1024, 60};
-    alignas(64) std::uint32_t groups[tile_items.usual];
-    for (size_t first = begin; first < end; first += tile_items()) {
-      const size_t count = lesser(tile_items(), end - first);
-      vectorized([=, &groups, &buckets] { load_run(buckets, first, count, groups, digit); });
+    for (size_t first = begin; first < end; first += group_tile::capacity()) {
+      const size_t count = lesser(group_tile::capacity(), end - first);
+      const group_tile tile(buckets, first, count, digit);
       prefetch_run(buckets, first + count, count);
-      body(first, count, groups);
+      body(tile, first, count);
     }
   };
   const auto tally = [&](size_t begin, size_t end, size_t* counts) {
-    for_each_tile(begin, end, [&, counts](size_t first, size_t count, const std::uint32_t* groups) {
+    for_each_tile(begin, end, [&](const group_tile& tile, size_t first, size_t count) {
       inspect(first, first + count);
-      for (size_t i = 0; i < count; ++i) ++counts[groups[i]];
+      tile.add_to(counts);
     });
   };
   const auto move = [&](size_t begin, size_t end, size_t* next) {
-    for_each_tile(begin, end, [&, next](size_t first, size_t count, const std::uint32_t* groups) {
-      const Put put_at = put;  // which the stores cannot change
-      const size_t places = buckets.size();
-      for (size_t i = 0; i < count; ++i) {
+    for_each_tile(begin, end, [&](const group_tile& tile, size_t first, size_t /*count*/) {
+      tile.deal_out(next, [put, first, places = buckets.size()](size_t place, size_t i) {
         // A bucket that has changed since it was counted must not push a write past the end.
-        if (const size_t place = next[groups[i]]++; place < places) put_at(place, first + i);
-      }
+        if (place < places) put(place, first + i);
+      });
     });
   };
   deal(on, buckets.size(), digit.groups, starts, tally, move);
