@@ -143,6 +143,11 @@ TEST_P(RaggedSort, ItemsOutsideEverySegmentStay) {
   EXPECT_TRUE(same(array.read(), {9, 1, 3, 7}));
 }
 
+std::string complaint(const std::string& call, int offset, const char* owner) {
+  return "lanewise::" + call + ": offset " + std::to_string(offset) + " of " + owner +
+         " is out of place, expected offsets that never fall and lie within 0 to 20000";
+}
+
 // Whatever is written, the buffers' guards must stay whole.
 TEST_P(RaggedSort, BadOffsetsNeverLeaveTheArrays) {
   constexpr int items = 20'000;
@@ -162,17 +167,12 @@ TEST_P(RaggedSort, BadOffsetsNeverLeaveTheArrays) {
     const auto argsort = [&](auto on) {
       lw::argsort(on, keys, lw::ragged(offsets), sorted, positions);
     };
-    const auto complaint = [bad = std::to_string(first_bad)](const std::string& call,
-                                                             const char* owner) {
-      return "lanewise::" + call + ": offset " + bad + " of " + owner +
-             " is out of place, expected offsets that never fall and lie within 0 to 20000";
-    };
     EXPECT_EQ(refusal([&](auto on) { lw::validate(on, lw::ragged(offsets), items); }),
-              complaint("validate", "the segments"));
+              complaint("validate", first_bad, "the segments"));
     if (on_gpu) {
       run(argsort);
     } else {
-      EXPECT_EQ(refusal(argsort), complaint("argsort", "keys"));
+      EXPECT_EQ(refusal(argsort), complaint("argsort", first_bad, "keys"));
       EXPECT_TRUE(sorted.untouched() && positions.untouched());
     }
   }
