@@ -4,7 +4,10 @@
 #include <cstdint>
 
 // g++ vectorises little below -O3, and would fuse multiply-adds in some copies and not in others.
-#ifdef __clang__
+// Under ASan, inlining it all would mostly slow the compiler.
+#if defined(__SANITIZE_ADDRESS__)
+#define LANEWISE_HOT_LOOPS gnu::noinline
+#elif defined(__clang__)
 #define LANEWISE_HOT_LOOPS gnu::flatten, gnu::noinline
 #else
 #define LANEWISE_HOT_LOOPS gnu::flatten, gnu::noinline, gnu::optimize("O3", "fp-contract=off")
