@@ -17,15 +17,6 @@
 namespace lanewise {
 namespace detail {
 
-template <class Items, class Output>
-void check_item_types(const argument_checks& check, const char* name, const Items& items,
-                      const Output& out) {
-  static_assert(std::is_trivially_copyable_v<typename Items::value_type>,
-                "lanewise: a partition's items must be trivially copyable");
-  static_assert(holds_items<Output, Items>, "lanewise: the output's type cannot hold every item");
-  check.item_type(name, out, items);
-}
-
 // What the splits into two groups have in common: the items, their selector and the count.
 template <class Executor, class Items, class Predicate, class Count>
 class split_call {
@@ -60,7 +51,7 @@ void stable_partition(const Executor& on, const Items& items, Predicate predicat
   detail::split_call<Executor, Items, Predicate, Count> call(
       on, "stable_partition", items, predicate, static_cast<Count&&>(count));
   const auto output = detail::as_output<Executor>(out);
-  detail::check_item_types(call.check, "output", call.items, output);
+  call.check.item_type("output", output, call.items);
   const bool maybe_in_place = call.check.output_in_place("output", output, call.items.size());
   detail::partition_items(on, call.items, call.selector, output, call.count, maybe_in_place);
 }
@@ -76,8 +67,8 @@ void stable_partition_copy(const Executor& on, const Items& items, Predicate pre
       on, "stable_partition_copy", items, predicate, static_cast<Count&&>(count));
   const auto first = detail::as_output<Executor>(selected);
   const auto second = detail::as_output<Executor>(rest);
-  detail::check_item_types(call.check, "selected", call.items, first);
-  detail::check_item_types(call.check, "rest", call.items, second);
+  call.check.item_type("selected", first, call.items);
+  call.check.item_type("rest", second, call.items);
   call.check.output("selected", first, detail::room_in(first));
   call.check.output("rest", second, detail::room_in(second));
   detail::split_items(on, call.items, call.selector, first, second, call.count, false);
@@ -91,7 +82,7 @@ void select(const Executor& on, const Items& items, Predicate predicate, Output&
   detail::split_call<Executor, Items, Predicate, Count> call(on, "select", items, predicate,
                                                              static_cast<Count&&>(count));
   const auto output = detail::as_output<Executor>(out);
-  detail::check_item_types(call.check, "output", call.items, output);
+  call.check.item_type("output", output, call.items);
   const bool maybe_in_place = call.check.output_in_place("output", output, detail::room_in(output));
   detail::split_items(on, call.items, call.selector, output, discard, call.count, maybe_in_place);
 }
@@ -121,7 +112,7 @@ void partition_by(const Executor& on, const Items& items, const Buckets& buckets
   }
   check.input("items", input);
   check.input("buckets", bucket_of, input.size());
-  detail::check_item_types(check, "output", input, output);
+  check.item_type("output", output, input);
   check.output("output", output, input.size());
   check.index_output("offsets", starts, k + 1, input.size());
   detail::split_by_bucket(on, input, bucket_of, k, output, starts);

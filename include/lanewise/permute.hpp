@@ -51,11 +51,6 @@ void scatter(const Executor& on, const Values& values, const Indices& indices, O
   auto input = detail::as_input<Executor>(values);
   const auto to = detail::as_indices<Executor>(indices);
   auto output = detail::as_output<Executor>(out);
-  static_assert(std::is_trivially_copyable_v<typename decltype(input)::value_type>,
-                "lanewise::scatter: values must be trivially copyable");
-  static_assert(detail::holds_items<decltype(output), decltype(input)>,
-                "lanewise::scatter: the output's type cannot hold every value");
-
   detail::argument_checks check(on, "scatter");
   check.input("values", input);
   check.input("indices", to, input.size());

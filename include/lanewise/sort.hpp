@@ -110,11 +110,6 @@ void sort_by_key(const Executor& on, const Keys& keys, const Values& values,
   auto output = detail::as_output<Executor>(keys_out);
   auto from = detail::as_input<Executor>(values);
   auto to = detail::as_output<Executor>(values_out);
-  static_assert(std::is_trivially_copyable_v<typename decltype(from)::value_type>,
-                "lanewise::sort_by_key: values must be trivially copyable");
-  static_assert(detail::holds_items<decltype(to), decltype(from)>,
-                "lanewise::sort_by_key: the output's type cannot hold every value");
-
   detail::argument_checks check(on, "sort_by_key");
   const auto layout = detail::check_segmented_keys<decltype(output)>(on, check, input, segments);
   check.input("values", from, input.size());

@@ -77,6 +77,10 @@ class argument_checks {
   // For an output that takes the items of `input`, which may be indices.
   template <class Output, class Input>
   void item_type(const char* name, const Output& out, const Input& input) const {
+    static_assert(std::is_trivially_copyable_v<typename Input::value_type>,
+                  "lanewise: values and items must be trivially copyable");
+    static_assert(holds_items<Output, Input>,
+                  "lanewise: the output's type cannot hold every value");
     if constexpr (moves_indices<Input, Output>) index_type(name, out, greater(input.size(), 1) - 1);
   }
 
