@@ -49,8 +49,11 @@ class segment_race {
     result r{.name = name, .items = static_cast<double>(count_)};
     r.ours = row_length == 0 ? time_ours(lw::ragged(offsets_))
                              : time_ours(lw::rows(segments_, row_length));
-    r.peers = {{"cub", time_segmented_sort(pairs)},
-               {"cub radix", time_segmented_radix_sort(pairs)}};
+    r.peers = {{"cub", time_segmented_sort(pairs)}};
+    // The radix sort gives each segment a block. Millions of tiny ones take it seconds.
+    if (segments_ < 1 << 20 || count_ / segments_ > 64) {
+      r.peers.push_back({"cub radix", time_segmented_radix_sort(pairs)});
+    }
     r.agrees = equal(our_keys_, their_keys_) && (!pairs || equal(our_values_, their_values_));
     r.floor = {"copy", (pairs ? 1.5 : 1) * copy_floor(keys_).seconds};
     return r;

@@ -18,7 +18,7 @@ double time(const std::function<void()>& work, const std::function<void()>& prep
   cudaEvent_t stop = nullptr;
   check(cudaEventCreate(&start));
   check(cudaEventCreate(&stop));
-  const double seconds = median_seconds([&] {
+  const auto once = [&] {
     prepare();
     check(cudaDeviceSynchronize());
     check(cudaEventRecord(start));
@@ -29,7 +29,8 @@ double time(const std::function<void()>& work, const std::function<void()>& prep
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, start, stop));
     return milliseconds / 1e3;
-  });
+  };
+  const double seconds = median_seconds(once, 0.03);
   check(cudaEventDestroy(start));
   check(cudaEventDestroy(stop));
   return seconds;

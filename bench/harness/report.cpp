@@ -38,6 +38,7 @@ std::ostream& operator<<(std::ostream& out, const timing& t) {
 
 void session::record(result measured) {
   if (measured.goal.seconds == 0) measured.goal = times_faster(1, fastest_peer(measured));
+  std::fprintf(stderr, "%5.2f of its goal: %s\n", share_of_goal(measured), measured.name.c_str());
   results.push_back(std::move(measured));
 }
 

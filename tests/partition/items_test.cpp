@@ -75,7 +75,7 @@ constexpr item_type numbers[] = {{"uint8", partitions<std::uint8_t>},
 constexpr item_type structs[] = {{"3 bytes", partitions<std::array<char, 3>>},
                                  {"12 bytes", partitions<std::array<int, 3>>},
                                  {"64 bytes", partitions<std::array<double, 8>>},
-                                 {"65 bytes", partitions<std::array<char, 65>>}};
+                                 {"129 bytes", partitions<std::array<char, 129>>}};
 
 LANEWISE_SUITE(PartitionItems);
 

@@ -12,6 +12,7 @@
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's
 #define __host__
 #define __device__
+#define __constant__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -122,6 +123,7 @@ auto __reduce_add_sync(unsigned mask, auto value) {
   return sim::reduce(__func__, mask, +value, sim::wrapping_sum);
 }
 auto atomicAdd(auto* address, auto value) { return sim::update(address, value, sim::wrapping_sum); }
+auto atomicMax(auto* address, auto value) { return sim::update(address, value, std::ranges::max); }
 auto atomicMin(auto* address, auto value) { return sim::update(address, value, std::ranges::min); }
 
 auto __ldcs(const auto* address) { return *address; }
@@ -131,5 +133,11 @@ void __stcs(auto* address, auto value) { *address = value; }
 inline int __popc(unsigned bits) { return std::popcount(bits); }
 inline int __clz(unsigned bits) { return std::countl_zero(bits); }
 inline int __clzll(unsigned long long bits) { return std::countl_zero(bits); }
+inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
+  return (std::uint64_t{high} << 32 | low) << std::min(shift, 32U) >> 32;
+}
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
+  return (std::uint64_t{high} << 32 | low) >> shift % 32;
+}
 inline unsigned __umulhi(unsigned a, unsigned b) { return std::uint64_t{a} * b >> 32; }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -47,7 +47,7 @@ std::vector<int> positions_of(const std::vector<float>& keys, shape size,
 }
 
 // One for each number of slots that a GPU thread holds, for a block, and for many blocks.
-constexpr shape size_classes[] = {{300, 3}, {150, 7},  {100, 12}, {21, 100},
+constexpr shape size_classes[] = {{300, 3}, {70, 16},  {50, 23},  {21, 100},
                                   {3, 700}, {2, 2047}, {1, 16385}};
 
 LANEWISE_SUITE(Argsort);
@@ -75,7 +75,7 @@ TEST_P(Argsort, EveryRowLength) {
 
 TEST_P(Argsort, BothSidesOfEachTier) {
   auto lengths = around_powers_of_two(10, 14);
-  lengths.insert(lengths.end(), {768, 769, 1536, 1537, 1999, 2000, 29'999, 30'000});
+  lengths.insert(lengths.end(), {768, 769, 1536, 1537, 20'000, 20'001, 32'768, 32'769});
   for (const std::size_t length : lengths) {
     for (const key_type& key : {key_types[2], key_types[3]}) {
       const auto pattern = length % 2 == 0 ? key_pattern::two_clusters : key_pattern::short_runs;
@@ -146,7 +146,7 @@ TEST_P(Argsort, BadOutputsAreRefused) {
 
 using LongArgsort = in_plain_setting;
 
-// Past these the CPU's threads share a row, and a GPU's lane sums several chunks' counts.
+// Past these the CPU's threads share a row, and a GPU sums its chunks' counts beforehand.
 TEST_F(LongArgsort, RowsThatAllThreadsShare) {
   for (const key_type& key : key_types) {
     EXPECT_TRUE(key.argsorts({1, 300'007}, key_pattern::random, false)) << key.name;

@@ -64,6 +64,7 @@ TEST_P(GroupSorter, EachWarpSortsItsOwnKeys) {
 TEST_P(GroupSorter, ABlockOfAnyNumberOfWarps) {
   expect_sorts<double, 96, 7>();
   expect_sorts<std::int32_t, 1024, 2>();
+  expect_sorts<float, 96, 32>();
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
-// Plain arrays of every key type and every shape. Each key width compiles CUB's sorts anew for
-// each file that uses it, so all widths but 32 bits stay in this one.
+// Plain arrays of every key type and every shape.
 #include "harness/huge.hpp"
 #include "harness/random.hpp"
 #include "harness/sizes.hpp"
@@ -118,11 +117,10 @@ TEST_P(SortKeys, OneLongRow) {
   }
 }
 
-// Few rows share the machine one after another. More are sorted side by side, in batches. The
-// limits near 2000 are those of tiny tiles.
+// Rows that a GPU sorts in one block, in runs that it merges, and by digits. The limit at 20,000 is
+// that of tiny tiles.
 TEST_P(SortKeys, FewAndManyLongRows) {
-  constexpr shape shapes[] = {{1, 1999},  {1, 2000},  {2, 1999}, {2, 2000},
-                              {2, 16383}, {2, 16384}, {15, 571}};
+  constexpr shape shapes[] = {{15, 571}, {3, 4097}, {2, 20000}, {2, 20001}, {2, 32769}};
   for (const key_type& key : key_widths) {
     for (const shape size : shapes) ASSERT_TRUE(key.sorts_random(size, false)) << key.name;
   }
@@ -202,7 +200,7 @@ using HugeSort = in_plain_setting;
 
 TEST_F(HugeSort, MoreThan32BitsOfKeys) {
   if (free_bytes() < 4 * beyond_32_bits) GTEST_SKIP() << "too little memory";
-  for (const std::size_t length : {7UL, 5000UL, (1UL << 21) - 1, 1UL << 21, beyond_32_bits}) {
+  for (const std::size_t length : {7UL, 5000UL, 100'000UL, 1UL << 21, beyond_32_bits}) {
     const shape size{(beyond_32_bits + length - 1) / length, length};
     const auto keys = output<std::uint8_t>(size.size());
     fill_by_position(keys, ramps{length, true});

@@ -120,6 +120,14 @@ TEST_P(RaggedSort, TinySegments) {
   }
 }
 
+TEST_P(RaggedSort, AFewHugeSegments) {
+  for (const call& sort : calls) {
+    EXPECT_TRUE(
+        sort.passes(ragged_shape({90'001, 0, 2, 180'000}, 5), key_pattern::few_values, false))
+        << sort.name;
+  }
+}
+
 TEST_P(RaggedSort, RandomLengths) {
   random_bits random(3);
   for (int trial = 0; trial < 40; ++trial) {
@@ -145,12 +153,12 @@ TEST_P(RaggedSort, ItemsOutsideEverySegmentStay) {
 
 std::string complaint(const std::string& call, int offset, const char* owner) {
   return "lanewise::" + call + ": offset " + std::to_string(offset) + " of " + owner +
-         " is out of place, expected offsets that never fall and lie within 0 to 20000";
+         " is out of place, expected offsets that never fall and lie within 0 to 100000";
 }
 
 // Whatever is written, the buffers' guards must stay whole.
 TEST_P(RaggedSort, BadOffsetsNeverLeaveTheArrays) {
-  constexpr int items = 20'000;
+  constexpr int items = 100'000;
   const auto keys = input(random_keys<std::uint32_t>(items, 4));
   std::vector<int> sawtooth(40);
   for (std::size_t i = 0; i < sawtooth.size(); ++i) sawtooth[i] = i % 2 == 0 ? 0 : items;
@@ -159,6 +167,7 @@ TEST_P(RaggedSort, BadOffsetsNeverLeaveTheArrays) {
                                                     {{-1, 10, 20}, 0},
                                                     {{0, 900, 5, 900, 5, 900, 0}, 2},
                                                     {{items, 3000, 19'000, 0}, 1},
+                                                    {{0, items, 0, items}, 2},
                                                     {sawtooth, 2}};
   for (const auto& [values, first_bad] : cases) {
     const auto offsets = input(values);
@@ -194,6 +203,17 @@ TEST_F(LongRaggedSort, AMillionEmptySegmentsRoundAHugeOne) {
   lengths[900'000] = 20'000;
   for (const call& sort : {calls[2], calls[5]}) {
     EXPECT_TRUE(sort.passes(ragged_shape(lengths), key_pattern::random, false)) << sort.name;
+  }
+}
+
+// Enough to fill a GPU, which then has a tier for each doubling of the length.
+TEST_F(LongRaggedSort, ManySegmentsOfEveryTier) {
+  auto lengths = power_law(4000, 70'000, 5);
+  for (std::size_t& length : lengths) length += 70;
+  const auto edges = around_powers_of_two(12, 15);
+  for (std::size_t i = 0; i < edges.size(); ++i) lengths[i * 300] = edges[i];
+  for (const call& sort : {calls[2], calls[3], calls[5], calls[6]}) {
+    EXPECT_TRUE(sort.passes(ragged_shape(lengths), key_pattern::short_runs, true)) << sort.name;
   }
 }
 
@@ -244,11 +264,16 @@ using HugeRaggedSort = in_plain_setting;
 TEST_F(HugeRaggedSort, ASegmentOfMoreThan32BitsOfKeysAndOneAfterIt) {
   if (free_bytes() < 4 * beyond_32_bits) GTEST_SKIP() << "too little memory";
   const auto keys = output<std::uint8_t>(beyond_32_bits + 1000);
-  const auto offsets = input<std::int64_t>({0, beyond_32_bits, beyond_32_bits + 1000});
-  fill_by_position(keys, steps{beyond_32_bits, true});
-  run([&](auto on) { lw::sort(on, keys, lw::ragged(offsets), keys); });
-  EXPECT_EQ(count_positions(keys.size(), differs_from_steps{keys.data(), {beyond_32_bits, false}}),
-            0U);
+  // Alone it is sorted by digits. After many empty segments, its runs are merged.
+  for (const std::size_t empty : {0, 100'000}) {
+    offset_list starts(1 + empty);
+    starts.insert(starts.end(), {beyond_32_bits, beyond_32_bits + 1000});
+    const auto offsets = input(starts);
+    fill_by_position(keys, steps{beyond_32_bits, true});
+    run([&](auto on) { lw::sort(on, keys, lw::ragged(offsets), keys); });
+    const differs_from_steps is_wrong{keys.data(), {beyond_32_bits, false}};
+    EXPECT_EQ(count_positions(keys.size(), is_wrong), 0U) << empty;
+  }
   lw::release_scratch();
 }
 

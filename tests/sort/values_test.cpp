@@ -71,6 +71,13 @@ TEST_P(SortByKey, ValuesOfEverySize) {
   EXPECT_TRUE((sorts_ragged_pairs<float, bulky>({0, 100, 1900, 2000})));
 }
 
+TEST_P(SortByKey, ValuesOfEverySizeInAFewHugeSegments) {
+  const offset_list huge{0, 66'000, 66'003};
+  EXPECT_TRUE((sorts_ragged_pairs<std::uint8_t, std::array<char, 3>>(huge)));
+  EXPECT_TRUE((sorts_ragged_pairs<std::int64_t, std::array<int, 3>>(huge)));
+  EXPECT_TRUE((sorts_ragged_pairs<float, std::array<char, 65>>(huge)));
+}
+
 TEST_P(SortByKey, RowsOfEverySizeClass) {
   for (const shape size :
        {shape{0, 5}, {700, 1}, {901, 3}, {301, 8}, {101, 24}, {41, 100}, {3, 1100}, {2, 17'000}}) {

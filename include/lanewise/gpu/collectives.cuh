@@ -15,12 +15,13 @@ __device__ inline unsigned warp_index() { return threadIdx.x / warp_size; }
 // neighbouring items or a run of them each.
 __host__ __device__ constexpr unsigned skewed(unsigned i) { return i + i / warp_size; }
 
-// The same value, which the compiler must take to be new. It otherwise works out all that follows
-// from it before the loop round it, and then has no registers for that.
-template <class T>
-__device__ __forceinline__ T afresh(T value) {
-  asm volatile("" : "+r"(value));
-  return value;
+// A word whose lowest `count` bits are set, or all if there are fewer.
+__device__ inline unsigned low_bits(unsigned count) { return __funnelshift_lc(~0U, 0U, count); }
+
+// A warp deals items to its lanes in turn, and `remaining` lie at or after this lane's first. Bit i
+// says whether the lane has an item i.
+__device__ inline unsigned dealt_bits(int remaining) {
+  return low_bits((greater(remaining, 0) + warp_size - 1) / warp_size);
 }
 
 // How many of the lanes below this one are set in `votes`.

@@ -17,25 +17,40 @@ struct launch_shape {
   size_t shared_bytes = 0;
 };
 
-// A kernel has to ask for more shared memory than this.
-inline constexpr size_t unasked_shared_bytes = 48 * size_t{1024};
+// A kernel has to ask for more than 48 KB of shared memory, its `__shared__` variables included.
+inline constexpr size_t unasked_shared_bytes = 47 * size_t{1024};
 
+template <class Kernel>
+void allow_shared_bytes(Kernel* kernel, size_t bytes) {
+  cudaFuncAttributes now{};
+  check_cuda(cudaFuncGetAttributes(&now, kernel), "asking about a kernel");
+  if (bytes <= static_cast<size_t>(now.maxDynamicSharedSizeBytes)) return;
+  // Always all there is, so that host threads with unlike needs cannot lower it in turn.
+  check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  static_cast<int>(most_shared_bytes() - now.sharedSizeBytes)),
+             "allowing a kernel its shared memory");
+}
+
+// Launches a block for every tile. A grid holds 2^31 - 1, so for tiles of a thousand items or more.
 template <class... Parameters>
-void launch(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
-            const std::type_identity_t<Parameters>&... arguments) {
+void launch_whole(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
+                  const std::type_identity_t<Parameters>&... arguments) {
   if (shape.tiles == 0) return;
-  if (shape.shared_bytes > unasked_shared_bytes) {
-    // Always the device's limit, so that host threads with unlike needs cannot lower it in turn.
-    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    static_cast<int>(most_shared_bytes())),
-               "allowing a kernel its shared memory");
-  }
+  if (shape.shared_bytes > unasked_shared_bytes) allow_shared_bytes(kernel, shape.shared_bytes);
   cudaLaunchConfig_t config{};
-  config.gridDim = static_cast<unsigned>(lesser(shape.tiles, most_blocks()));
+  config.gridDim = static_cast<unsigned>(lesser(shape.tiles, ~0U));
   config.blockDim = shape.threads;
   config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = on.stream;
   check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+}
+
+// For a kernel that loops over its tiles.
+template <class... Parameters>
+void launch(const gpu& on, void (*kernel)(Parameters...), launch_shape shape,
+            const std::type_identity_t<Parameters>&... arguments) {
+  shape.tiles = lesser(shape.tiles, most_blocks());
+  launch_whole(on, kernel, shape, arguments...);
 }
 
 // Launches at most a block for each multiprocessor, for a kernel whose blocks fill one. Returns

@@ -84,9 +84,10 @@ class device_scratch {
 
   [[nodiscard]] T* data() const { return items_; }
 
-  void fill_bytes(int value) const {
-    if (items_ != nullptr)
-      check_cuda(cudaMemsetAsync(items_, value, bytes_, stream_), "clearing scratch");
+  void fill_bytes(int value, size_t at_most = ~size_t{0}) const {
+    if (items_ == nullptr) return;
+    check_cuda(cudaMemsetAsync(items_, value, lesser(bytes_, at_most), stream_),
+               "clearing scratch");
   }
 
  private:

@@ -57,7 +57,8 @@ void split_items(const gpu& on, const Items& items, const Selector& selects,
   const size_t tiles = greater(divide_up(items.size(), tile::size), 1);
   const device_scratch<look_back::word> states(on, tiles == 1 ? 0 : 1 + tiles);
   states.fill_bytes(0);
-  launch(on, split_tiles<Items, Selector, Selected, Rest, Count>, {tiles, tile::threads}, items,
+  const size_t blocks = lesser(tiles, tile::resident_blocks * multiprocessors());
+  launch(on, split_tiles<Items, Selector, Selected, Rest, Count>, {blocks, tile::threads}, items,
          selects, tiles, look_back(states.data(), in_place), selected, rest, count);
 }
 

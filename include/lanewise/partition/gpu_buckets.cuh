@@ -57,7 +57,7 @@ void split_by_bucket(const gpu& on, const Items& items, const Buckets& buckets, 
                      const Output& out, const Offsets& offsets) {
   using job = sort_job<clamped_buckets<Buckets>, sorted_buckets, value_payload<Items, Output>>;
   const size_t count = items.size();
-  const bool one_pass = k <= radix_threads && count != 0;
+  const bool one_pass = k <= radix_digits && count != 0;
   const device_scratch<std::uint32_t> sorted(on, one_pass ? 0 : count);
   const offset_writer<Offsets> write_offsets{offsets, k, count, sorted.data()};
   if (count != 0) {
@@ -65,9 +65,7 @@ void split_by_bucket(const gpu& on, const Items& items, const Buckets& buckets, 
                         sort_order<std::uint32_t>(false),
                         {sorted.data()},
                         {items, out, false}};
-    const row_chunks chunks(row_layout{1, count, divisor(count)});
-    radix_sorter<job>(on, count, chunks.count(), bit_width(k - 1), 1)
-        .sort(by_bucket, chunks, chunks.count(), write_offsets);
+    radix_sort(on, by_bucket, count, row_layout{1, count, {}}, bit_width(k - 1), 1, write_offsets);
   }
   if (!one_pass) for_each(on, k + 1, write_offsets);
 }

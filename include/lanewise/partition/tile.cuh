@@ -19,7 +19,7 @@ struct partition_tile {
   static constexpr unsigned size = threads * per_thread;
   // Grouping a tile in shared memory turns two ragged writes a warp into one whole one. Large items
   // are whole writes by themselves.
-  static constexpr bool staged = sizeof(Item) <= 64;
+  static constexpr bool staged = sizeof(Item) <= 128;
 
   uninitialized<Item, per_thread> items;
   unsigned count;
@@ -81,7 +81,7 @@ struct tile_votes {
   // Calls `put(rank, item)` with each item's place in the partitioned tile. Slots past the tile's
   // count come last.
   template <class Put>
-  __device__ __forceinline__ void rank(Tile& tile, const Put& put) const {
+  __device__ __forceinline__ void rank(const Tile& tile, const Put& put) const {
     const unsigned if_none_selected = total + tile.first_place();
     unsigned before = in_earlier_warps;
 #pragma unroll

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lanewise/partition/tile.cuh"
+#include "lanewise/partition/write_group.cuh"
 
 namespace lanewise::detail {
 
@@ -65,18 +66,13 @@ __global__ __launch_bounds__(
     const size_t selected_at = lesser(before, input.size() - votes.total);
     const size_t rest_at = lesser(total - before - votes.total + first, input.size() - in_tile);
     if constexpr (tile_type::staged) {
-      __shared__ uninitialized<Item, tile_type::size> grouped;
-      votes.rank(tile, [&](unsigned rank, const Item& item) { grouped.set(rank, item); });
+      __shared__ grouped_items<Item, tile_type::size> grouped;
+      votes.rank(tile, [&](unsigned rank, const Item& item) { grouped.items.set(rank, item); });
       tile.load(input, first + tile_type::size, end);  // in flight while this tile is written
       __syncthreads();
-      const auto to_selected = advanced(out, selected_at + threadIdx.x);
-      const auto to_rest = advanced(out, rest_at + threadIdx.x);
-#pragma unroll
-      for (unsigned i = 0; i < tile_type::size; i += threads) {
-        const Item item = grouped[i + threadIdx.x];
-        if (i + threadIdx.x < in_tile)
-          store(i + threadIdx.x < votes.total ? to_selected : to_rest, i, item);
-      }
+      write_group<threads>(out, selected_at, &grouped.items[0], votes.total);
+      write_group<threads>(out, rest_at + votes.total, &grouped.items[0] + votes.total,
+                           in_tile - votes.total);
     } else {
       votes.rank(tile, [&](unsigned rank, const Item& item) {
         if (rank < in_tile) store(out, (rank < votes.total ? selected_at : rest_at) + rank, item);

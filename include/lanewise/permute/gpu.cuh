@@ -31,7 +31,17 @@ __global__ __launch_bounds__(move_threads) void move_kernel(size_t count, Move m
 }
 
 template <class Move>
+struct move_one {
+  Move move;
+
+  __device__ void operator()(size_t i) const { move.write(i, move.read(i)); }
+};
+
+template <class Move>
 void move_items(const gpu& on, size_t count, const Move& move) {
+  // Few items are done soonest when spread over the most multiprocessors.
+  constexpr size_limit few{size_t{1} << 18, 100};
+  if (count <= few()) return for_each(on, count, move_one<Move>{move});
   const size_t tiles = divide_up(count, move_threads * moves_per_thread<Move>);
   launch(on, move_kernel<Move>, {tiles, move_threads}, count, move);
 }

@@ -1,32 +1,50 @@
-// Sorting on the GPU: picks the tier for the rows' length. Ragged segments pick theirs on the
-// device.
+// Sorting on the GPU: picks the tier by what the host knows of the segments' lengths.
 #pragma once
 
+#include "lanewise/sort/even_tiles.cuh"
 #include "lanewise/sort/job.hpp"
-#include "lanewise/sort/long_rows.cuh"
+#include "lanewise/sort/merge.cuh"
+#include "lanewise/sort/radix_sort.cuh"
 #include "lanewise/sort/ragged.cuh"
-#include "lanewise/sort/row_tiles.cuh"
 #include "lanewise/sort/short_rows.cuh"
 
 namespace lanewise::detail {
 
-template <class Keys, class Output>
-void sort_segments(const gpu& on, const sort_job<Keys, Output>& job, const row_layout& layout) {
-  const auto& [keys, order, out, payload] = job;
-  if (layout.length > warp_tiling::slots) return sort_long_rows(on, keys, layout, order, out);
-  const warp_tiling tiling(layout.length);
-  const size_t blocks = divide_up(keys.size(), size_t{tiling.items()} * tiling.warps_per_block);
-  launch(on, sort_short_rows<Keys, Output>, {blocks, tiling.threads}, keys, tiling, order, out);
+// Merging makes a pass for each doubling of the length, and the radix sort one for each byte of a
+// key. Runs that are too few to fill the device make the merge's passes slow. Ragged
+// segments count by their mean length.
+template <class Job>
+bool suits_radix_sort(size_t items, size_t segments) {
+  constexpr size_limit longest_merged{size_t{1} << (sizeof(typename Job::word) == 8 ? 22 : 18),
+                                      20'000};
+  const size_t length = items / segments;
+  const size_t run = longest_run<Job>;
+  return length > longest_merged() || (length > 2 * run && 2 * (items / run) < multiprocessors());
 }
 
 template <class Job>
-  requires Job::stable
-void sort_segments(const gpu& on, const Job& job, const row_layout& layout) {
-  if (layout.length <= size_t{most_tile_threads<Job>()} * tile_items_per_thread) {
-    return sort_row_tiles(on, job, layout);
+void sort_in_tiers(const gpu& on, const Job& job, const row_layout& layout) {
+  const size_t items = job.keys.size();
+  const int run_bits = bit_width(longest_in_block<Job>() - 1);
+  if (const int passes = merge_passes(layout.length, run_bits); passes != 0) {
+    const run_list runs(items, layout.length, run_bits);
+    const sort_scratch<Job> scratch(on, items, passes);
+    const device_scratch<unsigned> progress(on, 1 + runs.most());
+    progress.fill_bytes(0);
+    sort_runs(on, job, runs, runs.most(), scratch.buffers().first);
+    return merge_sorted_runs(on, job, runs, scratch.buffers(), merge_progress(progress.data()));
   }
-  const row_chunks chunks(layout);
-  radix_sorter<Job>(on, job.keys.size(), chunks.count()).sort(job, chunks, chunks.count());
+  const auto length = static_cast<unsigned>(layout.length);
+  const device_scratch<typename Job::item> spare(on, spare_items(job));
+  if (length <= short_rows::longest) return sort_short_rows(on, job, length, spare.data());
+  sort_row_tiles(on, job, length, {nullptr, spare.data()});
+}
+
+template <class Job, class Layout>
+void sort_segments(const gpu& on, const Job& job, const Layout& layout) {
+  const size_t items = job.keys.size();
+  if (suits_radix_sort<Job>(items, layout.count())) return radix_sort(on, job, items, layout);
+  sort_in_tiers(on, job, layout);
 }
 
 }  // namespace lanewise::detail

@@ -43,7 +43,7 @@ class group_sorter {
   using word = detail::word_t<Key>;
   using order = detail::sort_order<Key>;
   static constexpr int slots = detail::greater(Items, 2);
-  using team = detail::team<slots>;
+  using team = detail::team<slots, Threads>;
 
   // Calls `use(i, place)` for each of this thread's keys. No other thread touches those places
   // outside `sort_words`.
@@ -75,7 +75,8 @@ class group_sorter {
     });
   }
 
-  static constexpr unsigned exchanged = Threads > detail::warp_size ? Threads* slots : 1;
+  static constexpr unsigned exchanged = Threads > detail::warp_size ? detail::skewed(Threads* slots)
+                                                                    : 1;
 
   word words_[detail::skewed(capacity)];
   std::uint16_t sources_[detail::skewed(capacity)];

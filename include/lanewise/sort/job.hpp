@@ -54,6 +54,10 @@ struct sort_job {
   Output out;
   Payload payload{};
 
+  [[nodiscard]] LANEWISE_INLINE word_ties<word> ties() const {
+    return stable ? order.ties() : word_ties<word>{};
+  }
+
   // Whether the payload is each key's position within its own segment.
   [[nodiscard]] LANEWISE_INLINE bool has_local_positions() const {
     if constexpr (stable && !has_values) {

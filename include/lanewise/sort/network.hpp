@@ -19,6 +19,14 @@ LANEWISE_INLINE void merge_runs(Item (&items)[Count], const Order& order) {
   if constexpr (Gap > 1) merge_runs<Run, Gap / 2>(items, order);
 }
 
+template <int Run = 1, int Count, class Item, class Order>
+LANEWISE_INLINE void sort_network(Item (&items)[Count], const Order& order) {
+  if constexpr (Run < Count) {
+    merge_runs<Run>(items, order);
+    sort_network<2 * Run>(items, order);
+  }
+}
+
 // Sorts each run of `Run` items that is a rotation of a rise followed by a fall. Halving needs an
 // even run; an odd one takes as many rounds of swapping neighbours as it has items.
 template <int Count, int Run = Count, class Item, class Order>

@@ -1,75 +1,58 @@
-// A stable radix sort in which many blocks share each segment. Its time does not depend on the
-// keys.
+// A stable radix sort of long segments, in which many blocks share each. Its time does not depend
+// on the keys.
 #pragma once
 
 #include "lanewise/gpu/launch.cuh"
-#include "lanewise/sort/radix_kernels.cuh"
+#include "lanewise/sort/radix_move.cuh"
 
 namespace lanewise::detail {
-
-// The blocks for work that only the device has counted. They fill it, and cost little if idle.
-inline size_t blocks_for_a_list() { return 8 * multiprocessors(); }
 
 struct ignore_starts {
   __device__ void operator()(unsigned /*digit*/, size_t /*position*/) const {}
 };
 
-// Holds the scratch of a sort by the low `bits` of the words: at most two copies of the keys and
-// their payload, and the counters of `chunks` chunks.
-template <class Job>
-class radix_sorter {
-  using word = typename Job::word;
-  using item = typename Job::item;
+// Sorts the `items` by the low `bits` of their words. A job that works in place needs two passes or
+// more. Scratch is at most two copies of the keys and their payload, and the counts.
+template <class Job, class Layout, class OnStart = ignore_starts>
+void radix_sort(const gpu& on, const Job& job, size_t items, const Layout& segments,
+                int bits = 8 * sizeof(typename Job::word), int least_passes = 2,
+                const OnStart& on_start = {}) {
+  constexpr unsigned tile = radix_tile<Job>::size;
+  constexpr size_limit wanted_chunks{2048, 4};  // several waves of blocks
+  constexpr size_limit most_unsummed{16, 2};
+  constexpr size_t longest_chunk = size_t{1} << 17;
+  const int chunk_bits =
+      bit_width(greater(lesser(items / wanted_chunks(), longest_chunk), tile) - 1);
+  const size_t chunks = ((items - 1) >> chunk_bits) + segments.count();
+  digit_counts<Layout> counts{segments, chunk_bits, (1U << chunk_bits) / tile,
+                              static_cast<unsigned>(most_unsummed())};
+  const size_t tiles = chunks * counts.tiles_per_chunk;
 
- public:
-  // A job that works in place needs two passes or more.
-  radix_sorter(const gpu& on, size_t items, size_t chunks, int bits = 8 * sizeof(word),
-               int least_passes = 2)
-      : on_(on),
-        size_(items),
-        bits_(bits),
-        passes_(greater(static_cast<int>(divide_up(bits, most_digit_bits)), least_passes)),
-        words_(on, buffers() * items),
-        items_(on, Job::stable ? buffers() * items : 0),
-        counters_(on, items <= radix_tile<Job>::size && chunks <= 1 ? 0 : chunks * radix_threads) {}
+  const int passes = greater(static_cast<int>(divide_up(bits, most_digit_bits)), least_passes);
+  const sort_scratch<Job> scratch(on, items, passes - 1);
+  const device_scratch<unsigned> before_tile(on, tiles == chunks ? 0 : tiles * radix_digits);
+  const device_scratch<size_t> of_chunk(on, tiles == 1 ? 0 : chunks * radix_digits);
+  counts.before_tile = before_tile.data();
+  counts.of_chunk = of_chunk.data();
 
-  // Room for the payload, free until `sort` is called.
-  [[nodiscard]] item* idle_items() const { return items_.data(); }
-
-  template <class Chunks, class OnStart = ignore_starts>
-  void sort(const Job& job, const Chunks& chunks, size_t blocks,
-            const OnStart& on_start = {}) const {
-    const launch_shape shape{blocks, radix_threads};
-    for (int index = 0; index < passes_; ++index) {
-      const int shift = bits_ * index / passes_;
-      const radix_pass<Job> pass{job, buffer(index - 1), buffer(index), shift,
-                                 bits_ * (index + 1) / passes_ - shift};
-      if (counters_.data() != nullptr) {
-        launch(on_, count_digits<Job, Chunks>, shape, pass, chunks, counters_.data());
-        launch(on_, sum_digits<Chunks>, shape, chunks, 1U << pass.bits, counters_.data());
-      }
-      launch(on_, move_by_digit<Job, Chunks, OnStart>, shape, pass, chunks, counters_.data(),
-             on_start);
+  for (int index = 0; index < passes; ++index) {
+    const int shift = bits * index / passes;
+    const radix_pass<Job> pass{.job = job,
+                               .from = scratch.buffers()[index + 1],
+                               .to = scratch.buffers()[index],
+                               .is_first = index == 0,
+                               .is_last = index == passes - 1,
+                               .shift = shift,
+                               .last_digit = (1U << (bits * (index + 1) / passes - shift)) - 1};
+    if (tiles != 1)
+      launch_whole(on, count_digits<Job, Layout>, {chunks, radix_threads}, pass, counts);
+    if (segments.longest() > most_unsummed() << chunk_bits) {
+      launch_whole(on, sum_digits<Layout>,
+                   {segments.count() * count_sector::per_line, radix_threads}, counts);
     }
+    launch_whole(on, move_by_digit<Job, Layout, OnStart>,
+                 {tiles, radix_threads, sizeof(radix_memory<Job>)}, pass, counts, on_start);
   }
-
- private:
-  [[nodiscard]] size_t buffers() const { return static_cast<size_t>(lesser(passes_ - 1, 2)); }
-
-  // What pass `index` writes.
-  [[nodiscard]] typename radix_pass<Job>::buffer buffer(int index) const {
-    if (index < 0 || index == passes_ - 1) return {};
-    const size_t first = index % 2 * size_;
-    return {words_.data() + first, Job::stable ? items_.data() + first : nullptr};
-  }
-
-  const gpu& on_;
-  size_t size_;
-  int bits_;
-  int passes_;
-  device_scratch<word> words_;
-  device_scratch<item> items_;
-  device_scratch<size_t> counters_;
-};
+}
 
 }  // namespace lanewise::detail

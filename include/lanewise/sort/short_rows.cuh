@@ -1,124 +1,76 @@
-// Sorts rows that fit in one warp's registers: one pass, and no scratch.
+// Sorts rows so short that a thread can compare every pair of a row's keys, and count for each key
+// the ones that go before it. That is stable, and its cost follows the length. One pass.
 #pragma once
 
-#include "lanewise/core/key_order.hpp"
-#include "lanewise/core/memory_access.hpp"
-#include "lanewise/sort/warp_sort.cuh"
+#include "lanewise/gpu/launch.cuh"
+#include "lanewise/sort/tile_stores.cuh"
 
 namespace lanewise::detail {
 
-// How rows fill the slots of a warp, and where those lie in its tile of shared memory. Each row
-// takes `width` slots, its length rounded up to a power of two.
-class warp_tiling {
- public:
-  static constexpr int slots_per_lane = 16;  // enough loads in flight to fill the memory bus
-  static constexpr unsigned slots = warp_size * slots_per_lane;
-  static constexpr unsigned warps_per_block = 4;
-  static constexpr unsigned threads = warps_per_block * warp_size;
-  static constexpr unsigned tile_words = skewed(slots);
-
-  explicit warp_tiling(size_t length)
-      : length_(static_cast<unsigned>(length)),
-        width_bits_(bit_width(length - 1)),
-        interleaved_(length != width() && length < slots_per_lane) {
-    for (unsigned i = 0; i < slots_per_lane; ++i) {
-      const unsigned column = i & (width() - 1);
-      step_[i] = column < length_
-                     ? static_cast<int>((i >> width_bits_) * warp_size * length_ + column)
-                     : -1;
-    }
-  }
-
-  [[nodiscard]] __host__ __device__ unsigned width() const { return 1U << width_bits_; }
-  [[nodiscard]] __host__ __device__ unsigned items() const {
-    return (slots >> width_bits_) * length_;
-  }
-
-  // The distance in the tile from one run of 32 items to the next.
-  [[nodiscard]] __device__ unsigned pitch() const {
-    return interleaved_ ? warp_size : skewed(warp_size);
-  }
-
-  // Calls `use(i, place)` for each of this lane's slots that is not padding. The kernel is bound by
-  // its instructions, so the two commonest layouts take none to find a place.
-  template <class Use>
-  __device__ __forceinline__ void for_each_slot(const Use& use) const {
-    const unsigned first_slot = lane_index() * slots_per_lane;
-    if (length_ == width()) {
-#pragma unroll
-      for (int i = 0; i < slots_per_lane; ++i) use(i, skewed(first_slot) + i);
-    } else if (interleaved_) {
-#pragma unroll
-      for (int i = 0; i < slots_per_lane; ++i) {
-        if (step_[i] >= 0) use(i, lane_index() * length_ + step_[i]);
-      }
-    } else {
-      const unsigned column = first_slot & (width() - 1);
-      const unsigned first_item = (first_slot >> width_bits_) * length_ + column;
-#pragma unroll
-      for (int i = 0; i < slots_per_lane; ++i) {
-        if (column + i < length_) use(i, skewed(first_item + i));
-      }
-    }
-  }
-
- private:
-  unsigned length_;
-  int width_bits_;
-  // Whether lanes take whole rows in turn. A length that is no power of two then spreads them over
-  // the banks, without any skew.
-  bool interleaved_;
-  int step_[slots_per_lane];  // from an interleaved lane's first item to that of each slot
+struct short_rows {
+  static constexpr int longest = 16;
+  static constexpr unsigned threads = 128;
+  static constexpr unsigned capacity = threads * longest;
 };
 
-template <class Keys, class Output, class Key = typename Keys::value_type>
-__global__ __launch_bounds__(warp_tiling::threads) void sort_short_rows(Keys keys,
-                                                                        warp_tiling tiling,
-                                                                        sort_order<Key> order,
-                                                                        Output out) {
-  using word = word_t<Key>;
-  constexpr int per_lane = warp_tiling::slots_per_lane;
-  __shared__ word tiles[warp_tiling::warps_per_block][warp_tiling::tile_words];
-  word* tile = tiles[warp_index()];
-  word* striped = tile + lane_index();
-
-  const size_t warps = size_t{gridDim.x} * warp_tiling::warps_per_block;
-  const size_t warp = size_t{blockIdx.x} * warp_tiling::warps_per_block + warp_index();
-#pragma unroll 1
-  for (size_t first = warp * tiling.items(); first < keys.size(); first += warps * tiling.items()) {
-    const auto count = static_cast<unsigned>(lesser(keys.size() - first, tiling.items()));
-    const unsigned remaining = count - lesser(count, lane_index());
-
-    // Load in memory order, and pass through shared memory so that a lane holds neighbours.
-    const auto from = advanced(keys, first + lane_index());
-    bits_t<Key> loaded[per_lane];
+template <class Job, class Word>
+__device__ __forceinline__ void rank_row(const Job& job, unsigned begin, unsigned length,
+                                         Word* words, std::uint16_t* sources) {
+  const auto ties = job.ties();
+  Word held[short_rows::longest];
+  Word tied[short_rows::longest];
+  unsigned places[short_rows::longest];
 #pragma unroll
-    for (int i = 0; i < per_lane; ++i) {
-      loaded[i] =
-          i * warp_size < remaining ? detail::bit_cast<bits_t<Key>>(from[i * warp_size]) : 0;
-    }
+  for (int i = 0; i < short_rows::longest; ++i) {
+    if (i == static_cast<int>(length)) break;
+    places[i] = begin + i;
+    held[i] = words[skewed(places[i])];
+    tied[i] = ties(static_cast<typename Job::word>(held[i]));
 #pragma unroll
-    for (int i = 0; i < per_lane; ++i)
-      striped[i * tiling.pitch()] = order.encode(bit_cast<Key>(loaded[i]));
-    __syncwarp();
-    word words[per_lane];
-#pragma unroll
-    for (word& padding : words)
-      padding = ~word{0};  // sorts last, and a key that equals it is as good
-    tiling.for_each_slot([&](int i, unsigned place) { words[i] = tile[place]; });
-
-    sort_runs_in_warp(words, tiling.width());
-
-    // And back the same way.
-    tiling.for_each_slot([&](int i, unsigned place) { tile[place] = words[i]; });
-    __syncwarp();
-    const auto to = advanced(out, first + lane_index());
-#pragma unroll
-    for (int i = 0; i < per_lane; ++i) {
-      const Key sorted = order.decode(static_cast<bits_t<Key>>(striped[i * tiling.pitch()]));
-      if (i * warp_size < remaining) store(to, i * warp_size, sorted);
+    for (int earlier = 0; earlier < i; ++earlier) {
+      if (tied[i] < tied[earlier]) {
+        --places[i];
+        ++places[earlier];
+      }
     }
   }
+  const unsigned origin = job.has_local_positions() ? 0 : begin;
+#pragma unroll
+  for (int i = 0; i < short_rows::longest; ++i) {
+    if (i == static_cast<int>(length)) break;
+    words[skewed(places[i])] = held[i];
+    if constexpr (Job::stable) sources[skewed(places[i])] = static_cast<std::uint16_t>(origin + i);
+  }
+}
+
+template <class Job>
+__global__ __launch_bounds__(short_rows::threads) void sort_short_tiles(Job job, unsigned length,
+                                                                        unsigned tile_items,
+                                                                        typename Job::item* spare) {
+  __shared__ word_t<typename Job::key> words[skewed(short_rows::capacity)];
+  __shared__ std::uint16_t sources[Job::stable ? skewed(short_rows::capacity) : 1];
+#pragma unroll 1
+  for (size_t first = size_t{blockIdx.x} * tile_items; first < job.keys.size();
+       first += size_t{gridDim.x} * tile_items) {
+    const auto count = static_cast<unsigned>(lesser(job.keys.size() - first, tile_items));
+    load_keys<short_rows::longest>(job, {first, count}, words);
+    __syncthreads();
+#pragma unroll 1
+    for (unsigned begin = threadIdx.x * length; begin < count;
+         begin += short_rows::threads * length) {
+      rank_row(job, begin, length, words, sources);
+    }
+    __syncthreads();
+    store_tile<short_rows::longest>(job, {first, count}, words, sources, spare);
+    __syncthreads();
+  }
+}
+
+template <class Job>
+void sort_short_rows(const gpu& on, const Job& job, unsigned length, typename Job::item* spare) {
+  const unsigned tile_items = short_rows::capacity / length / warp_size * warp_size * length;
+  launch(on, sort_short_tiles<Job>, {divide_up(job.keys.size(), tile_items), short_rows::threads},
+         job, length, tile_items, spare);
 }
 
 }  // namespace lanewise::detail

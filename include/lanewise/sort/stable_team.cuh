@@ -8,7 +8,7 @@
 #pragma once
 
 #include "lanewise/core/key_order.hpp"
-#include "lanewise/sort/team.cuh"
+#include "lanewise/sort/team_sort.cuh"
 
 namespace lanewise::detail {
 
@@ -34,13 +34,14 @@ struct stable_tile {
   warp_ends<Word>* ends;  // one for each warp
 };
 
-template <int Items, class Key>
+template <class Team, class Key>
 class stable_team_sort {
   using word = word_t<Key>;
-  static_assert(Items >= 2, "a thread's two ends are two slots");
+  static constexpr int slots = Team::items;
+  static_assert(slots >= 2, "a thread's two ends are two slots");
 
  public:
-  __device__ stable_team_sort(const team<Items>& crew, sort_order<Key> order,
+  __device__ stable_team_sort(const Team& crew, sort_order<Key> order,
                               const stable_tile<word>& tile)
       : crew_(crew),
         ties_(order.ties()),
@@ -70,16 +71,26 @@ class stable_team_sort {
  private:
   static constexpr word padding = ~word{0};
 
-  [[nodiscard]] __device__ word tied_word_at(unsigned place) const {
-    return ties_(static_cast<bits_t<Key>>(tile_.words[place]));
+  [[nodiscard]] __device__ word tied(word held) const {
+    return ties_(static_cast<bits_t<Key>>(held));
+  }
+
+  // Calls `use(i, place)` with the place that each of this thread's words came from.
+  template <class Use>
+  __device__ __forceinline__ void for_each_source(const Use& use) const {
+    const unsigned filled = crew_.filled_bits();
+#pragma unroll
+    for (int i = 0; i < slots; ++i) {
+      if ((filled & 1U << i) != 0) use(i, crew_.place(slots_[i]));
+    }
   }
 
   // Padding repeats the segment's first word, and so lies within its range.
   __device__ __forceinline__ void read_words() {
-    const word first = crew_.length == 0 ? 0 : tied_word_at(crew_.place(0));
+    const word first = crew_.length == 0 ? 0 : tied(tile_.words[crew_.place(0)]);
 #pragma unroll
     for (word& held : words_) held = first;
-    crew_.for_each_filled([&](int i, unsigned place) { words_[i] = tied_word_at(place); });
+    crew_.for_each_filled(tile_.words, [&](int i, word held) { words_[i] = tied(held); });
   }
 
   // Sets `low_`, and returns how far the greatest word lies above it.
@@ -115,45 +126,48 @@ class stable_team_sort {
   }
 
   __device__ __forceinline__ void sort_by_digit(int shift) {
-    unsigned packed[Items];
+    unsigned packed[slots];
     const unsigned first_slot = afresh(crew_.slot(0));
-    const int filled = afresh(crew_.filled());
+    const unsigned filled = crew_.filled_bits();
 #pragma unroll
-    for (int i = 0; i < Items; ++i) {
+    for (int i = 0; i < slots; ++i) {
       const auto digit = static_cast<unsigned>((words_[i] - low_) >> shift);
-      packed[i] = i < filled ? digit * (1U << slot_bits_) + first_slot + i : ~0U;
+      packed[i] = (filled & 1U << i) != 0 ? digit * (1U << slot_bits_) + first_slot + i : ~0U;
     }
     sort_in_team(packed, crew_, tile_.exchange);
 #pragma unroll
-    for (int i = 0; i < Items; ++i) {
+    for (int i = 0; i < slots; ++i) {
       words_[i] = padding;
       slots_[i] = packed[i] & ((1U << slot_bits_) - 1);
     }
-    crew_.for_each_filled(
-        [&](int i, unsigned /*place*/) { words_[i] = tied_word_at(crew_.place(slots_[i])); });
+    for_each_source([&](int i, unsigned place) { words_[i] = tied(tile_.words[place]); });
   }
 
   // Swaps neighbours that are out of order, and returns whether that sorted them. Each round moves
   // a key two slots. Longer segments have shorter digits, and so longer runs to put right.
   __device__ __forceinline__ bool repair() {
-    const int rounds = 2 + bit_width(crew_.widest * Items) / 2;
+    const int rounds = 2 + bit_width(crew_.widest * slots) / 2;
 #pragma unroll 1
-    for (int round = 0; round < rounds; ++round) {
-      bool swapped = false;
+    for (int round = 0;; ++round) {
+      bool out_of_order = swap_with_neighbours();
+#pragma unroll
+      for (int i = 0; i + 1 < slots; ++i) out_of_order |= words_[i + 1] < words_[i];
+      if (!crew_.any(out_of_order)) return true;
+      // A run that spans all of a thread's slots is too long.
+      const bool is_hopeless =
+          round == 1 && slots >= 16 && crew_.any(words_[slots - 1] < words_[0]);
+      if (round == rounds || is_hopeless) return false;
+      if (!out_of_order) continue;
 #pragma unroll
       for (int parity = 0; parity < 2; ++parity) {
 #pragma unroll
-        for (int i = parity; i + 1 < Items; i += 2) {
+        for (int i = parity; i + 1 < slots; i += 2) {
           const bool swaps = words_[i + 1] < words_[i];
           swap_if(swaps, words_[i], words_[i + 1]);
           swap_if(swaps, slots_[i], slots_[i + 1]);
-          swapped |= swaps;
         }
       }
-      swapped |= swap_with_neighbours();
-      if (!crew_.any(swapped)) return true;
     }
-    return false;
   }
 
   template <class T>
@@ -165,9 +179,9 @@ class stable_team_sort {
 
   __device__ __forceinline__ bool swap_with_neighbours() {
     const slotted_word<word> first{words_[0], slots_[0]};
-    const slotted_word<word> last{words_[Items - 1], slots_[Items - 1]};
+    const slotted_word<word> last{words_[slots - 1], slots_[slots - 1]};
     const bool has_before = crew_.rank != 0 && crew_.filled() > 0;
-    const bool has_after = crew_.filled() > Items;
+    const bool has_after = crew_.filled() > slots;
     slotted_word<word> before{__shfl_up_sync(whole_warp, last.word, 1),
                               __shfl_up_sync(whole_warp, last.slot, 1)};
     slotted_word<word> after{__shfl_down_sync(whole_warp, first.word, 1),
@@ -184,35 +198,32 @@ class stable_team_sort {
     const bool takes_after = has_after && after.word < last.word;
     words_[0] = takes_before ? before.word : first.word;
     slots_[0] = takes_before ? before.slot : first.slot;
-    words_[Items - 1] = takes_after ? after.word : last.word;
-    slots_[Items - 1] = takes_after ? after.slot : last.slot;
+    words_[slots - 1] = takes_after ? after.word : last.word;
+    slots_[slots - 1] = takes_after ? after.slot : last.slot;
     return takes_before;
   }
 
   __device__ __forceinline__ void write_words(bool is_first_pass, unsigned origin) {
     if constexpr (real<Key>) {  // whose ties hide some bits
-      crew_.for_each_filled(
-          [&](int i, unsigned /*place*/) { words_[i] = tile_.words[crew_.place(slots_[i])]; });
+      for_each_source([&](int i, unsigned place) { words_[i] = tile_.words[place]; });
     }
     if (!is_first_pass) {
-      crew_.for_each_filled([&](int i, unsigned /*place*/) {
-        slots_[i] = tile_.sources[crew_.place(slots_[i])] - origin;
-      });
+      for_each_source([&](int i, unsigned place) { slots_[i] = tile_.sources[place] - origin; });
     }
     crew_.sync();
-    crew_.for_each_filled([&](int i, unsigned place) {
-      tile_.words[place] = words_[i];
-      tile_.sources[place] = static_cast<std::uint16_t>(origin + slots_[i]);
+    crew_.for_each_filled(tile_.words, [&](int i, word& to) { to = words_[i]; });
+    crew_.for_each_filled(tile_.sources, [&](int i, std::uint16_t& to) {
+      to = static_cast<std::uint16_t>(origin + slots_[i]);
     });
   }
 
-  team<Items> crew_;
+  Team crew_;
   word_ties<bits_t<Key>> ties_;
   stable_tile<word> tile_;
   int slot_bits_;
   word low_ = 0;
-  word words_[Items];
-  unsigned slots_[Items];  // that the words came from
+  word words_[slots];
+  unsigned slots_[slots];  // that the words came from
 };
 
 }  // namespace lanewise::detail

@@ -6,6 +6,20 @@
 
 namespace lanewise::detail {
 
+template <class Job>
+inline constexpr unsigned window_tile = 128 * most_items_per_thread<Job>;
+
+struct window_size {
+  unsigned tile;
+
+  // With a third of the tile to spare, segments of up to that size always stay in their window, and
+  // the teams, with their padding, mostly fit one turn.
+  [[nodiscard]] LANEWISE_INLINE unsigned work() const { return tile / 3 * 2; }
+
+  // A segment that needs a team has two items, and so is 3 of work or more.
+  [[nodiscard]] LANEWISE_INLINE unsigned most_teams() const { return work() / 3 + 1; }
+};
+
 struct window {
   size_t first_segment;
   unsigned segments;
@@ -13,7 +27,7 @@ struct window {
 
 // A window's segments, grouped in shared memory. Class c has teams of 2^c threads.
 struct window_seating {
-  static constexpr int classes = 11;
+  static constexpr int classes = 9;  // up to a block of 256 threads
 
   struct segment {
     std::uint16_t begin;
@@ -25,8 +39,8 @@ struct window_seating {
   const segment* listed;  // the highest class first
   unsigned room;
 
-  template <int Items>
-  [[nodiscard]] __device__ team<Items> team_of(unsigned first_thread) const {
+  template <int Items, unsigned MostThreads>
+  [[nodiscard]] __device__ team<Items, MostThreads, true> team_of(unsigned first_thread) const {
     const unsigned thread = first_thread + threadIdx.x;
     unsigned widest = 0;
     unsigned size = 1;
@@ -52,40 +66,52 @@ struct window_seating {
 // Whatever the offsets hold, a tile lies inside the array and its segments inside the tile.
 template <class Layout>
 struct window_tiles {
+  static constexpr bool mixed = true;
+
+  template <int Items, class Job>
+  static constexpr block_bounds bounds() {
+    constexpr unsigned threads = window_tile<Job> / Items;
+    constexpr unsigned resident_threads =
+        Job::stable && sizeof(typename Job::word) == 8 ? 768 : 1024;
+    return {threads, resident_threads / threads};
+  }
+
   Layout layout;
-  const window* windows;            // null for one window of all the segments
-  size_t known_windows;             // the host's count of them...
-  const unsigned long long* added;  // ...and the device's, or null
-  unsigned room;                    // for a window's segments of two items or more
+  const window* windows;  // null for one window of all the segments
+  size_t window_count;
+  window_size size;
 
   [[nodiscard]] static bool teams_span_warps() { return true; }
 
   [[nodiscard]] unsigned shared_bytes() const {
-    return 2 * window_seating::classes * sizeof(unsigned) + room * sizeof(window_seating::segment);
+    return 2 * window_seating::classes * sizeof(unsigned) +
+           size.most_teams() * sizeof(window_seating::segment);
   }
 
-  [[nodiscard]] __device__ size_t count() const {
-    return known_windows + (added == nullptr ? 0 : *added);
-  }
+  [[nodiscard]] __device__ size_t count() const { return window_count; }
 
   [[nodiscard]] __device__ window at(size_t tile) const {
     return windows == nullptr ? window{0, static_cast<unsigned>(layout.count())} : windows[tile];
   }
 
-  [[nodiscard]] __device__ extent place(size_t tile) const {
+  [[nodiscard]] __device__ tile_place place(size_t tile) const {
     const auto [first, segments] = at(tile);
     const size_t begin = layout.offset(first);
     const size_t end = greater(layout.offset(first + segments), begin);
-    return {begin, lesser(end - begin, blockDim.x * tile_items_per_thread)};
+    return {{begin, lesser(end - begin, size.tile)}, false};
   }
 
+  [[nodiscard]] __device__ static size_t segment_begin(size_t /*tile*/) { return 0; }
+
   // A counting sort of the segments by class. The caller's next barrier completes it.
+  template <int Items>
   [[nodiscard]] __device__ window_seating seat(size_t tile, extent place, char* memory) const {
     constexpr int classes = window_seating::classes;
     auto* const counts = reinterpret_cast<unsigned*>(memory);
     unsigned* const next = counts + classes;
     auto* const listed = reinterpret_cast<window_seating::segment*>(next + classes);
     const window mine = at(tile);
+    const unsigned room = size.most_teams();
     const auto for_each_segment = [&](const auto& use) {
 #pragma unroll 1
       for (unsigned s = threadIdx.x; s < mine.segments; s += blockDim.x) {
@@ -93,7 +119,7 @@ struct window_tiles {
         const size_t begin = lesser(segment.begin - place.begin, place.size);
         const auto length = static_cast<unsigned>(lesser(segment.size, place.size - begin));
         if (length < 2) continue;
-        use(bit_width((length - 1) / tile_items_per_thread),
+        use(bit_width((length - 1) / Items),
             window_seating::segment{static_cast<std::uint16_t>(begin),
                                     static_cast<std::uint16_t>(length)});
       }
@@ -115,5 +141,19 @@ struct window_tiles {
     return {warp_sum(count << greater(my_class, 0)), counts, listed, room};
   }
 };
+
+// Each segment takes a thread's slots at the least, so short ones are better off with fewer. So are
+// a stable sort, which has more in its registers, and one too small to fill the device.
+template <class Job, class Layout>
+void sort_windows(const gpu& on, const Job& job, const window_tiles<Layout>& plan,
+                  const sort_buffer<Job>& spare) {
+  constexpr int fewer = 16;
+  constexpr int more = Job::stable ? fewer : most_items_per_thread<Job>;
+  const size_t blocks = plan.window_count;
+  if (plan.layout.items / plan.layout.count() < 24 || blocks <= multiprocessors()) {
+    return launch_tiles<fewer>(on, job, plan, blocks, plan.size.tile / fewer, spare);
+  }
+  launch_tiles<more>(on, job, plan, blocks, plan.size.tile / more, spare);
+}
 
 }  // namespace lanewise::detail

@@ -38,6 +38,10 @@ struct cudaPointerAttributes {
   cudaMemoryType type;
   const void* devicePointer;
 };
+struct cudaFuncAttributes {
+  std::size_t sharedSizeBytes;
+  int maxDynamicSharedSizeBytes;
+};
 struct cudaMemPoolProps {
   int allocType;
   std::pair<int, int> location;
@@ -75,6 +79,7 @@ inline bool fits(void* kernel, unsigned threads, std::size_t shared_bytes) {
   cudaError_t call(auto...) { return cudaSuccess; }
 LANEWISE_IGNORED(cudaGetLastError)
 LANEWISE_IGNORED(cudaSetDevice)
+LANEWISE_IGNORED(cudaFuncGetAttributes)
 LANEWISE_IGNORED(cudaStreamCreateWithFlags)
 LANEWISE_IGNORED(cudaStreamSynchronize)
 LANEWISE_IGNORED(cudaStreamGetCaptureInfo)
