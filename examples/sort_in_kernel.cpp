@@ -13,7 +13,8 @@ constexpr int threads = 128;
 constexpr int points_per_thread = 8;
 constexpr int wanted = 5;
 
-__global__ void find_nearest(const float* points, int count, const float* probes, int* nearest) {
+__global__ __launch_bounds__(threads) void find_nearest(const float* points, int count,
+                                                        const float* probes, int* nearest) {
   __shared__ lw::block_sorter<float, threads, points_per_thread> sorter;  // or lw::warp_sorter
   const int first = threadIdx.x * points_per_thread;
   float distances[points_per_thread];

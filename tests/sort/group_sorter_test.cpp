@@ -10,8 +10,9 @@ namespace {
 
 // Each group takes a row: `argsort`, and then `sort` of the same keys the other way.
 template <class Key, unsigned Threads, int Items, unsigned Groups>
-__global__ void sort_rows_twice(const Key* keys, unsigned length, Key* sorted, int* positions,
-                                Key* reversed) {
+__global__ __launch_bounds__(Threads* Groups) void sort_rows_twice(const Key* keys, unsigned length,
+                                                                   Key* sorted, int* positions,
+                                                                   Key* reversed) {
   __shared__ group_sorter<Key, Threads, Items> sorters[Groups];
   const unsigned row = threadIdx.x / Threads;
   const auto for_each_key = [&](const auto& use) {

@@ -57,8 +57,9 @@ void split_by_bucket(const gpu& on, const Items& items, const Buckets& buckets, 
                      const Output& out, const Offsets& offsets) {
   using job = sort_job<clamped_buckets<Buckets>, sorted_buckets, value_payload<Items, Output>>;
   const size_t count = items.size();
-  const bool one_pass = k <= radix_digits && count != 0;
-  const device_scratch<std::uint32_t> sorted(on, one_pass ? 0 : count);
+  const bool searches =
+      (k > radix_digits || count == 0) && !std::is_same_v<Offsets, discard_output>;
+  const device_scratch<std::uint32_t> sorted(on, searches ? count : 0);
   const offset_writer<Offsets> write_offsets{offsets, k, count, sorted.data()};
   if (count != 0) {
     const job by_bucket{{buckets, static_cast<std::uint32_t>(k - 1)},
@@ -67,7 +68,7 @@ void split_by_bucket(const gpu& on, const Items& items, const Buckets& buckets, 
                         {items, out, false}};
     radix_sort(on, by_bucket, count, row_layout{1, count, {}}, bit_width(k - 1), 1, write_offsets);
   }
-  if (!one_pass) for_each(on, k + 1, write_offsets);
+  if (searches) for_each(on, k + 1, write_offsets);
 }
 
 }  // namespace lanewise::detail

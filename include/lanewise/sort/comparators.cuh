@@ -13,17 +13,23 @@ __device__ __forceinline__ unsigned the_other(unsigned a, unsigned b, unsigned o
   return one * units[1] + (a * units[0] + b);
 }
 
-// For a network that is unrolled, so that `made_` is a constant at each comparator.
+__device__ __forceinline__ std::uint64_t the_other(std::uint64_t a, std::uint64_t b,
+                                                   std::uint64_t one) {
+  const auto half = [&](int shift) {
+    const auto of = [&](std::uint64_t word) { return static_cast<unsigned>(word >> shift); };
+    return std::uint64_t{the_other(of(a), of(b), of(one))} << shift;
+  };
+  return half(32) | half(0);
+}
+
+// Two in three of its 32-bit comparators multiply, which loads both units alike. It is for a
+// network that is unrolled, so that `made_` is a constant at each.
 class order_words {
  public:
   template <class Word>
   __device__ __forceinline__ void operator()(Word& a, Word& b) const {
     const Word low = lesser(a, b);
-    if constexpr (sizeof(Word) == 4) {
-      b = made_++ % 3 == 0 ? greater(a, b) : the_other(a, b, low);
-    } else {
-      b = greater(a, b);
-    }
+    b = sizeof(Word) == 4 && made_++ % 3 == 0 ? greater(a, b) : the_other(a, b, low);
     a = low;
   }
 

@@ -12,7 +12,8 @@ namespace lanewise {
 ///
 /// The group is one warp, or the whole of a one-dimensional block. Declare its sorter `__shared__`,
 /// and have all its threads make each call, with the same `count` and `options`. Calls may follow
-/// one another without a barrier.
+/// one another without a barrier. Give the kernel `__launch_bounds__`, or a large block may need
+/// more registers than there are.
 template <class Key, unsigned Threads, int Items>
 class group_sorter {
   static_assert(detail::number<Key>, "lanewise: a sort's keys must be integers or floats");
