@@ -4,9 +4,7 @@
 
 #include "lanewise/outer.hpp"
 #include "lanewise/partition.hpp"
-#ifndef DEVICE_LAMBDA  // CUB is slow to parse
 #include "lanewise/sort.hpp"
-#endif
 
 namespace lw = lanewise;
 
