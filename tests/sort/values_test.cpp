@@ -7,6 +7,9 @@
 #include "harness/recorder.hpp"
 #include "lanewise/sort.hpp"
 #include "sort/oracle.hpp"
+#ifdef __CUDACC__
+#include "core/metered_resource.hpp"
+#endif
 
 namespace lanewise::test {
 namespace {
@@ -77,6 +80,21 @@ TEST_P(SortByKey, ValuesOfEverySizeInAFewHugeSegments) {
   EXPECT_TRUE((sorts_ragged_pairs<std::int64_t, std::array<int, 3>>(huge)));
   EXPECT_TRUE((sorts_ragged_pairs<float, std::array<char, 65>>(huge)));
 }
+
+#ifdef __CUDACC__
+// Wide pairs have the smallest tiles, and so the most counts.
+TEST_P(SortByKey, ScratchIsTwoCopiesAndAByteAKey) {
+  using value = std::array<int, 3>;
+  constexpr std::int64_t count = 66'000;
+  const auto keys = in_out(random_keys<std::int64_t>(count, 1));
+  const auto values = in_out(random_values<value>(count));
+  const auto offsets = input(offset_list{0, count / 2, count});
+  metered_resource resource;
+  lw::sort_by_key(resource.executor(), keys, values, lw::ragged(offsets), keys, values);
+  detail::wait(resource.executor());
+  EXPECT_LE(resource.peak(), count * (2 * (sizeof(std::int64_t) + sizeof(value)) + 1));
+}
+#endif
 
 TEST_P(SortByKey, RowsOfEverySizeClass) {
   for (const shape size :

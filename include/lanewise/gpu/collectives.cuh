@@ -18,12 +18,6 @@ __host__ __device__ constexpr unsigned skewed(unsigned i) { return i + i / warp_
 // A word whose lowest `count` bits are set, or all if there are fewer.
 __device__ inline unsigned low_bits(unsigned count) { return __funnelshift_lc(~0U, 0U, count); }
 
-// A warp deals items to its lanes in turn, and `remaining` lie at or after this lane's first. Bit i
-// says whether the lane has an item i.
-__device__ inline unsigned dealt_bits(int remaining) {
-  return low_bits((greater(remaining, 0) + warp_size - 1) / warp_size);
-}
-
 // How many of the lanes below this one are set in `votes`.
 __device__ inline unsigned votes_below(unsigned votes) {
   return __popc(votes & ((1U << lane_index()) - 1));

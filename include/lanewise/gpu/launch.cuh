@@ -8,7 +8,7 @@
 
 namespace lanewise::detail {
 
-// Kernels loop over their tiles, so that any number of tiles fits a grid of at most this size.
+// Most kernels loop over their tiles, so that any number of them fits a grid of this size.
 inline constexpr size_limit most_blocks{size_t{1} << 30, 3};
 
 struct launch_shape {

@@ -12,7 +12,8 @@ namespace lanewise::detail {
 template <class Item, int ThreadBytes = 64>
 struct partition_tile {
   static constexpr unsigned threads = 256;
-  static constexpr int resident_blocks = 4;  // caps the registers, which fewer blocks would pay for
+  // On a multiprocessor, which caps the registers. Each member of a struct takes one.
+  static constexpr int resident_blocks = sizeof(Item) / alignof(Item) <= 32 ? 4 : 1;
   static constexpr unsigned warps = threads / warp_size;
   static constexpr int per_thread =
       greater(lesser<int>(ThreadBytes / sizeof(Item), ThreadBytes / 4), 1);

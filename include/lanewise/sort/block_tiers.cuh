@@ -67,7 +67,7 @@ class block_tiers {
   void sort() const {
     for (int tier = 0; tier < lists_.count; ++tier) {
       // The blocks fill the device several times over, and cost little if they find nothing to do.
-      const size_t blocks = (multiprocessors() << 17) >> lists_[tier].run_bits();
+      const size_t blocks = (multiprocessors() << 16) >> lists_[tier].run_bits();
       sort_runs(on_, job_, lists_[tier], lesser(lists_.room, blocks), spare());
     }
     if (passes_ == 0) return;

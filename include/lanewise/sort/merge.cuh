@@ -8,7 +8,7 @@
 
 namespace lanewise::detail {
 
-inline constexpr int merge_resident_blocks = 4;  // caps the registers, which fewer would pay for
+inline constexpr int merge_resident_blocks = 4;  // on a multiprocessor, which caps the registers
 
 // Deals out a ticket for each pass over each run's place, the earlier passes first. A pass waits
 // until the one before has covered its segment. That has lower tickets, which running blocks hold,

@@ -22,10 +22,11 @@ struct run_pair {
   size_t right;
 };
 
-// How many of the first `merged` keys of the result are the left run's. The lanes of a warp search
-// in groups. More to a group would take fewer steps, but read as much as the merge itself.
+// More would take fewer steps, but read as much as the merge itself.
 inline constexpr unsigned lanes_per_search = 4;
 
+// How many of the first `merged` keys of the result are the left run's. Each group of a warp's
+// lanes has its own `merged`.
 template <class Job>
 __device__ size_t taken_from_left(const Job& job, const typename Job::word* words,
                                   const run_pair& pair, size_t merged) {
@@ -106,8 +107,8 @@ __device__ __forceinline__ void merge_in_shared(const Job& job, const merge_tile
   }
 }
 
-// Calls `use(i, slot)` for each of this thread's slots below `count`, which the threads take in
-// turn.
+// Calls `use(i, slot, place)` for each of this thread's slots below `count`, which the threads take
+// in turn.
 template <class Shape, class Use>
 __device__ __forceinline__ void for_each_dealt(unsigned count, const Use& use) {
   const unsigned thread = afresh(threadIdx.x);
@@ -119,6 +120,38 @@ __device__ __forceinline__ void for_each_dealt(unsigned count, const Use& use) {
   }
 }
 
+template <class Job, class Word>
+__device__ __forceinline__ void write_merged(const Job& job, const merge_tile& tile,
+                                             const Word* words, const std::uint16_t* slots,
+                                             const sort_buffer<Job>& from,
+                                             const sort_buffer<Job>& to, bool is_last) {
+  using shape = merge_shape<Job>;
+  using item = typename Job::item;
+  write_pass(job, to, is_last, [&](const auto& put_word, const auto& put_item) {
+    // Neighbours in the result were neighbours in their runs, so items need no staging.
+    constexpr bool holds_items = Job::stable && sizeof(item) <= 8;
+    [[maybe_unused]] packed_value<item> held[holds_items ? shape::per_thread : 1] = {};
+    if constexpr (holds_items) {
+      for_each_dealt<shape>(tile.count, [&](int i, size_t /*slot*/, unsigned place) {
+        held[i].pack(from.items[tile.source(slots[place])]);
+      });
+    }
+    for_each_dealt<shape>(tile.count, [&](int /*i*/, size_t slot, unsigned place) {
+      put_word(tile.position + slot, words[place]);
+    });
+    if constexpr (holds_items) {
+      for_each_dealt<shape>(tile.count, [&](int i, size_t slot, unsigned /*place*/) {
+        put_item(tile.position + slot, held[i].unpack());
+      });
+    } else if constexpr (Job::stable) {
+#pragma unroll 1
+      for (unsigned slot = threadIdx.x; slot < tile.count; slot += shape::threads) {
+        put_item(tile.position + slot, from.items[tile.source(slots[skewed(slot)])]);
+      }
+    }
+  });
+}
+
 // Writes `part` of the pair's result, counted from its start. That is at most `MostTiles` tiles.
 template <int MostTiles, class Job>
 __device__ __forceinline__ void merge_part(const Job& job, const sort_buffer<Job>& from,
@@ -126,7 +159,6 @@ __device__ __forceinline__ void merge_part(const Job& job, const sort_buffer<Job
                                            const run_pair& pair, extent part) {
   using shape = merge_shape<Job>;
   using word = typename Job::word;
-  using item = typename Job::item;
   __shared__ word words[skewed(shape::tile + shape::per_thread) + 1];
   __shared__ std::uint16_t slots[Job::stable ? skewed(shape::tile) : 1];
   __shared__ size_t taken[MostTiles + 1];
@@ -165,29 +197,7 @@ __device__ __forceinline__ void merge_part(const Job& job, const sort_buffer<Job
     if (index + 1 < tiles) load(tile_at(index + 1));  // in flight while this tile is written
     __syncthreads();
 
-    write_pass(job, to, is_last, [&](const auto& put_word, const auto& put_item) {
-      // Neighbours in the result were neighbours in their runs, so items need no staging.
-      constexpr bool holds_items = Job::stable && sizeof(item) <= 8;
-      [[maybe_unused]] packed_value<item> held[holds_items ? shape::per_thread : 1] = {};
-      if constexpr (holds_items) {
-        for_each_dealt<shape>(tile.count, [&](int i, size_t /*slot*/, unsigned place) {
-          held[i].pack(from.items[tile.source(slots[place])]);
-        });
-      }
-      for_each_dealt<shape>(tile.count, [&](int /*i*/, size_t slot, unsigned place) {
-        put_word(tile.position + slot, words[place]);
-      });
-      if constexpr (holds_items) {
-        for_each_dealt<shape>(tile.count, [&](int i, size_t slot, unsigned /*place*/) {
-          put_item(tile.position + slot, held[i].unpack());
-        });
-      } else if constexpr (Job::stable) {
-#pragma unroll 1
-        for (unsigned slot = threadIdx.x; slot < tile.count; slot += shape::threads) {
-          put_item(tile.position + slot, from.items[tile.source(slots[skewed(slot)])]);
-        }
-      }
-    });
+    write_merged(job, tile, words, slots, from, to, is_last);
     // Each thread next overwrites just the words that it has read.
   }
 }

@@ -94,7 +94,7 @@ __global__ __launch_bounds__(radix_threads) void count_digits(radix_pass<Job> pa
       counts.tile_cell(number * counts.tiles_per_chunk + i, digit) = so_far[digit];
     }
     __syncthreads();
-    tile.for_each_held([&](int slot) { atomicAdd(so_far + pass.digit_of(words[slot]), 1U); });
+    tile.mine.for_each([&](int slot) { atomicAdd(so_far + pass.digit_of(words[slot]), 1U); });
     __syncthreads();
   }
   counts.chunk_cell(number, digit) = so_far[digit];

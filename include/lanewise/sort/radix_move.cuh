@@ -52,6 +52,49 @@ struct radix_memory {
   uninitialized<typename Job::item, Tile::stages_items ? Tile::size : 1> items;
 };
 
+// Leaves in `next_rank` how many of the warp's `words` have each digit.
+template <class Job, class Word, int Slots>
+__device__ __forceinline__ void count_in_warp(const radix_pass<Job>& pass,
+                                              const Word (&words)[Slots], unsigned* next_rank) {
+#pragma unroll
+  for (unsigned first = 0; first < radix_digits; first += warp_size) {
+    next_rank[first + lane_index()] = 0;
+  }
+  __syncwarp();
+#pragma unroll
+  for (const Word key : words) atomicAdd(next_rank + pass.digit_of(key), 1U);
+}
+
+// Items that are not staged go straight from the input to the `ranks` of their keys.
+template <class Job>
+__device__ __forceinline__ void write_grouped(
+    const radix_pass<Job>& pass, const radix_tile<Job>& tile, extent segment,
+    const radix_memory<Job>& grouped, const unsigned (&ranks)[radix_tile<Job>::per_thread]) {
+  using tile_type = radix_tile<Job>;
+  write_pass(pass.job, pass.to, pass.is_last, [&](const auto& put_word, const auto& put_item) {
+    const auto position_of = [&](size_t rank) {
+      return grouped.rank_to_position[pass.digit_of(grouped.words[rank])] + rank;
+    };
+    const auto write = [&](size_t rank) {
+      const size_t to = position_of(rank);
+      put_word(to, grouped.words[rank]);
+      if constexpr (tile_type::stages_items) put_item(to, grouped.items[rank]);
+    };
+    if (tile.count == tile_type::size) {
+#pragma unroll
+      for (int i = 0; i < tile_type::per_thread; ++i)
+        write(size_t{threadIdx.x} + i * radix_threads);
+    } else {
+#pragma unroll 1
+      for (unsigned i = threadIdx.x; i < tile.count; i += radix_threads) write(i);
+    }
+    if constexpr (Job::stable && !tile_type::stages_items) {
+      pass.load_items(tile, segment.begin,
+                      [&](int i, const auto& held) { put_item(position_of(ranks[i]), held); });
+    }
+  });
+}
+
 // `on_start(digit, position)` hears where each digit's keys start in the first segment.
 template <class Job, class Layout, class OnStart>
 __global__ __launch_bounds__(radix_threads,
@@ -81,17 +124,13 @@ __global__ __launch_bounds__(radix_threads,
   // Empty slots take the last digit, and so the last ranks.
   if (tile.count != tile_type::size) {
 #pragma unroll
-    for (int i = 0; i < slots; ++i) words[i] = tile.holds(i) ? words[i] : static_cast<word>(-1);
+    for (int i = 0; i < slots; ++i) {
+      words[i] = tile.mine.holds(i) ? words[i] : static_cast<word>(-1);
+    }
   }
 
-  // Count each warp's digits.
   unsigned* const next_rank = grouped.ranks[warp_index()];
-#pragma unroll
-  for (unsigned first = 0; first < radix_digits; first += warp_size)
-    next_rank[first + lane_index()] = 0;
-  __syncwarp();
-#pragma unroll
-  for (const word key : words) atomicAdd(next_rank + pass.digit_of(key), 1U);
+  count_in_warp(pass, words, next_rank);
   __syncthreads();
 
   // Find where each digit starts in the tile and in the segment, by one sum of both counts.
@@ -124,28 +163,7 @@ __global__ __launch_bounds__(radix_threads,
     if constexpr (tile_type::stages_items) grouped.items.set(ranks[i], items[i].unpack());
   }
   __syncthreads();
-
-  write_pass(pass.job, pass.to, pass.is_last, [&](const auto& put_word, const auto& put_item) {
-    const auto position_of = [&](size_t rank) {
-      return grouped.rank_to_position[pass.digit_of(grouped.words[rank])] + rank;
-    };
-    const auto write = [&](size_t rank) {
-      const size_t to = position_of(rank);
-      put_word(to, grouped.words[rank]);
-      if constexpr (tile_type::stages_items) put_item(to, grouped.items[rank]);
-    };
-    if (tile.count == tile_type::size) {
-#pragma unroll
-      for (int i = 0; i < slots; ++i) write(size_t{threadIdx.x} + i * radix_threads);
-    } else {
-#pragma unroll 1
-      for (unsigned i = threadIdx.x; i < tile.count; i += radix_threads) write(i);
-    }
-    if constexpr (Job::stable && !tile_type::stages_items) {
-      pass.load_items(tile, segment.begin,
-                      [&](int i, const item& held) { put_item(position_of(ranks[i]), held); });
-    }
-  });
+  write_grouped(pass, tile, segment, grouped, ranks);
 }
 
 }  // namespace lanewise::detail

@@ -1,9 +1,8 @@
 // One pass of a radix sort as a block sees it: its tiles, and what it reads of them.
 #pragma once
 
-#include "lanewise/core/segment_layouts.hpp"
-#include "lanewise/gpu/registers.cuh"
 #include "lanewise/sort/buffers.cuh"
+#include "lanewise/sort/tile_share.cuh"
 
 namespace lanewise::detail {
 
@@ -16,8 +15,6 @@ inline constexpr unsigned radix_warps = radix_threads / warp_size;
 // are large, although few then fit a multiprocessor.
 inline constexpr int radix_resident_blocks = 2;
 
-// A thread's share of a tile. A warp holds neighbours, dealt out to its lanes in turn, so that
-// ballots rank them in input order.
 template <class Job>
 struct radix_tile {
   // Grouping in shared memory makes whole writes. Large items are whole writes by themselves.
@@ -28,26 +25,12 @@ struct radix_tile {
   static constexpr unsigned size = radix_threads * per_thread;
 
   unsigned count;
-  size_t position;  // of this thread's first slot; its others are `warp_size` apart
-  unsigned held;    // a bit for each of its slots that has a key
+  tile_share<per_thread> mine;
 
   __device__ __forceinline__ radix_tile(extent segment, size_t index)
-      : count(static_cast<unsigned>(
-            lesser(segment.size - lesser(index * size, segment.size), size))) {
-    const unsigned slot = afresh(warp_index() * per_thread * warp_size + lane_index());
-    position = segment.begin + index * size + slot;
-    held = dealt_bits(static_cast<int>(count - slot));
-  }
-
-  [[nodiscard]] __device__ bool holds(int i) const { return (held & 1U << i) != 0; }
-
-  template <class Use>
-  __device__ __forceinline__ void for_each_held(const Use& use) const {
-#pragma unroll
-    for (int i = 0; i < per_thread; ++i) {
-      if (holds(i)) use(i);
-    }
-  }
+      : count(
+            static_cast<unsigned>(lesser(segment.size - lesser(index * size, segment.size), size))),
+        mine({segment.begin + index * size, count}) {}
 };
 
 // The first pass reads the job's inputs and the last writes its outputs.
@@ -75,13 +58,13 @@ struct radix_pass {
   __device__ __forceinline__ void load(const tile_type& tile,
                                        word (&words)[tile_type::per_thread]) const {
     if (is_first) {
-      const auto keys = advanced(job.keys, tile.position);
-      tile.for_each_held([&](int i) { words[i] = detail::bit_cast<word>(keys[i * warp_size]); });
+      const auto keys = tile.mine.part_of(job.keys);
+      tile.mine.for_each([&](int i) { words[i] = detail::bit_cast<word>(keys[i * warp_size]); });
 #pragma unroll
       for (word& key : words) key = job.order.encode(bit_cast<typename Job::key>(key));
     } else {
-      const word* const mine = from.words + tile.position;
-      tile.for_each_held([&](int i) { words[i] = mine[i * warp_size]; });
+      const word* const first = from.words + tile.mine.position(0);
+      tile.mine.for_each([&](int i) { words[i] = first[i * warp_size]; });
     }
   }
 
@@ -90,11 +73,11 @@ struct radix_pass {
   __device__ __forceinline__ void load_items(const tile_type& tile, size_t segment_begin,
                                              const Use& use) const {
     if (is_first) {
-      tile.for_each_held(
-          [&](int i) { use(i, job.payload.load(tile.position + i * warp_size, segment_begin)); });
+      tile.mine.for_each(
+          [&](int i) { use(i, job.payload.load(tile.mine.position(i), segment_begin)); });
     } else {
-      const item* const mine = from.items + tile.position;
-      tile.for_each_held([&](int i) { use(i, mine[i * warp_size]); });
+      const item* const first = from.items + tile.mine.position(0);
+      tile.mine.for_each([&](int i) { use(i, first[i * warp_size]); });
     }
   }
 };

@@ -21,8 +21,9 @@ void radix_sort(const gpu& on, const Job& job, size_t items, const Layout& segme
   constexpr size_limit wanted_chunks{2048, 4};  // several waves of blocks
   constexpr size_limit most_unsummed{16, 2};
   constexpr size_t longest_chunk = size_t{1} << 17;
+  const size_t shortest_chunk = items <= tile ? tile : 8192;  // for counts of under a byte a key
   const int chunk_bits =
-      bit_width(greater(lesser(items / wanted_chunks(), longest_chunk), tile) - 1);
+      bit_width(greater(lesser(items / wanted_chunks(), longest_chunk), shortest_chunk) - 1);
   const size_t chunks = ((items - 1) >> chunk_bits) + segments.count();
   digit_counts<Layout> counts{segments, chunk_bits, (1U << chunk_bits) / tile,
                               static_cast<unsigned>(most_unsummed())};

@@ -23,11 +23,11 @@ struct assign_segments {
 #pragma unroll
       for (size_t end = 0; end < 2; ++end) {
         const size_t probe = lesser(ends[end] + step, layout.count()) - 1;
-        if (layout.offset(probe) + probe < (index + end) * size.work()) ends[end] = probe + 1;
+        if (layout.offset(probe) + probe < (index + end) * size.work) ends[end] = probe + 1;
       }
     }
     const size_t first = ends[0];
-    size_t count = lesser(greater(ends[1], first) - first, size.work());
+    size_t count = lesser(greater(ends[1], first) - first, size.work);
     if (count != 0 && layout.offset(first + count) - layout.offset(first) > size.tile) {
       tiers.add(layout[first + --count]);
     }
@@ -46,8 +46,10 @@ template <class Job, class Offsets>
 void sort_in_tiers(const gpu& on, const Job& job, const ragged_layout<Offsets>& layout) {
   using layout_type = ragged_layout<Offsets>;
   constexpr size_limit tile{window_tile<Job>, 1024};
-  const window_size size{static_cast<unsigned>(tile())};
-  const size_t window_count = divide_up(layout.items + layout.count(), size.work());
+  // The teams of longer segments, with their padding, then mostly fit the block in one turn.
+  const size_t work = are_mostly_short(layout) ? tile() / 4 * 3 : tile() / 3 * 2;
+  const window_size size{static_cast<unsigned>(tile()), static_cast<unsigned>(work)};
+  const size_t window_count = divide_up(layout.items + layout.count(), size.work);
   if (window_count == 1) {
     const device_scratch<typename Job::item> spare(on, spare_items(job));
     return sort_windows(on, job, window_tiles<layout_type>{layout, nullptr, 1, size},

@@ -1,5 +1,5 @@
 // Sorts the segments that fit in one block: a tile of neighbouring segments is read into shared
-// memory, sorted there by teams, and written. One pass, and no scratch.
+// memory, sorted there by teams, and written. One pass.
 //
 // A plan says which tiles there are. It has `count()`, `place(tile)`, `segment_begin(tile)`, and
 // `seat<Items>(tile, place, memory)`, whose result has `threads` and `team_of(first_thread)`. It is

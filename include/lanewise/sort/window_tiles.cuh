@@ -6,18 +6,18 @@
 
 namespace lanewise::detail {
 
+bool are_mostly_short(const auto& layout) { return layout.items / layout.count() < 24; }
+
 template <class Job>
 inline constexpr unsigned window_tile = 128 * most_items_per_thread<Job>;
 
+// A segment that fits what its window's work leaves of the tile always stays there.
 struct window_size {
   unsigned tile;
-
-  // With a third of the tile to spare, segments of up to that size always stay in their window, and
-  // the teams, with their padding, mostly fit one turn.
-  [[nodiscard]] LANEWISE_INLINE unsigned work() const { return tile / 3 * 2; }
+  unsigned work;
 
   // A segment that needs a team has two items, and so is 3 of work or more.
-  [[nodiscard]] LANEWISE_INLINE unsigned most_teams() const { return work() / 3 + 1; }
+  [[nodiscard]] LANEWISE_INLINE unsigned most_teams() const { return work / 3 + 1; }
 };
 
 struct window {
@@ -150,7 +150,7 @@ void sort_windows(const gpu& on, const Job& job, const window_tiles<Layout>& pla
   constexpr int fewer = 16;
   constexpr int more = Job::stable ? fewer : most_items_per_thread<Job>;
   const size_t blocks = plan.window_count;
-  if (plan.layout.items / plan.layout.count() < 24 || blocks <= multiprocessors()) {
+  if (are_mostly_short(plan.layout) || blocks <= multiprocessors()) {
     return launch_tiles<fewer>(on, job, plan, blocks, plan.size.tile / fewer, spare);
   }
   launch_tiles<more>(on, job, plan, blocks, plan.size.tile / more, spare);
