@@ -52,7 +52,7 @@ __device__ __forceinline__ void write_pass(const Job& job, const sort_buffer<Job
   using word = typename Job::word;
   if (is_last) {
     write([&](size_t position, word key) { store(job.out, position, job.order.decode(key)); },
-          [&](size_t position, const auto& item) {
+          [&]([[maybe_unused]] size_t position, [[maybe_unused]] const auto& item) {
             if constexpr (Job::stable) store(job.payload.out, position, item);
           });
   } else {

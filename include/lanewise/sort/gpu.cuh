@@ -18,8 +18,8 @@ bool suits_radix_sort(size_t items, size_t segments) {
   constexpr size_limit longest_merged{size_t{1} << (sizeof(typename Job::word) == 8 ? 22 : 18),
                                       20'000};
   const size_t length = items / segments;
-  const size_t run = longest_run<Job>;
-  return length > longest_merged() || (length > 2 * run && 2 * (items / run) < multiprocessors());
+  const bool has_few_runs = 2 * (items / longest_run<Job>) < multiprocessors();
+  return length > longest_merged() || (has_few_runs && length > size_t{1} << 16);
 }
 
 template <class Job>

@@ -127,7 +127,7 @@ __device__ __forceinline__ void write_merged(const Job& job, const merge_tile& t
                                              const sort_buffer<Job>& to, bool is_last) {
   using shape = merge_shape<Job>;
   using item = typename Job::item;
-  write_pass(job, to, is_last, [&](const auto& put_word, const auto& put_item) {
+  write_pass(job, to, is_last, [&](const auto& put_word, [[maybe_unused]] const auto& put_item) {
     // Neighbours in the result were neighbours in their runs, so items need no staging.
     constexpr bool holds_items = Job::stable && sizeof(item) <= 8;
     [[maybe_unused]] packed_value<item> held[holds_items ? shape::per_thread : 1] = {};

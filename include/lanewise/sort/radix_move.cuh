@@ -71,28 +71,30 @@ __device__ __forceinline__ void write_grouped(
     const radix_pass<Job>& pass, const radix_tile<Job>& tile, extent segment,
     const radix_memory<Job>& grouped, const unsigned (&ranks)[radix_tile<Job>::per_thread]) {
   using tile_type = radix_tile<Job>;
-  write_pass(pass.job, pass.to, pass.is_last, [&](const auto& put_word, const auto& put_item) {
-    const auto position_of = [&](size_t rank) {
-      return grouped.rank_to_position[pass.digit_of(grouped.words[rank])] + rank;
-    };
-    const auto write = [&](size_t rank) {
-      const size_t to = position_of(rank);
-      put_word(to, grouped.words[rank]);
-      if constexpr (tile_type::stages_items) put_item(to, grouped.items[rank]);
-    };
-    if (tile.count == tile_type::size) {
+  write_pass(pass.job, pass.to, pass.is_last,
+             [&](const auto& put_word, [[maybe_unused]] const auto& put_item) {
+               const auto position_of = [&](size_t rank) {
+                 return grouped.rank_to_position[pass.digit_of(grouped.words[rank])] + rank;
+               };
+               const auto write = [&](size_t rank) {
+                 const size_t to = position_of(rank);
+                 put_word(to, grouped.words[rank]);
+                 if constexpr (tile_type::stages_items) put_item(to, grouped.items[rank]);
+               };
+               if (tile.count == tile_type::size) {
 #pragma unroll
-      for (int i = 0; i < tile_type::per_thread; ++i)
-        write(size_t{threadIdx.x} + i * radix_threads);
-    } else {
+                 for (int i = 0; i < tile_type::per_thread; ++i)
+                   write(size_t{threadIdx.x} + i * radix_threads);
+               } else {
 #pragma unroll 1
-      for (unsigned i = threadIdx.x; i < tile.count; i += radix_threads) write(i);
-    }
-    if constexpr (Job::stable && !tile_type::stages_items) {
-      pass.load_items(tile, segment.begin,
-                      [&](int i, const auto& held) { put_item(position_of(ranks[i]), held); });
-    }
-  });
+                 for (unsigned i = threadIdx.x; i < tile.count; i += radix_threads) write(i);
+               }
+               if constexpr (Job::stable && !tile_type::stages_items) {
+                 pass.load_items(tile, segment.begin, [&](int i, const auto& held) {
+                   put_item(position_of(ranks[i]), held);
+                 });
+               }
+             });
 }
 
 // `on_start(digit, position)` hears where each digit's keys start in the first segment.

@@ -18,7 +18,7 @@ void radix_sort(const gpu& on, const Job& job, size_t items, const Layout& segme
                 int bits = 8 * sizeof(typename Job::word), int least_passes = 2,
                 const OnStart& on_start = {}) {
   constexpr unsigned tile = radix_tile<Job>::size;
-  constexpr size_limit wanted_chunks{2048, 4};  // several waves of blocks
+  constexpr size_limit wanted_chunks{2048, 16};  // several waves of blocks
   constexpr size_limit most_unsummed{16, 2};
   constexpr size_t longest_chunk = size_t{1} << 17;
   const size_t shortest_chunk = items <= tile ? tile : 8192;  // for counts of under a byte a key

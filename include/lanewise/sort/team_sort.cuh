@@ -34,7 +34,8 @@ __device__ __forceinline__ void merge_sheets(warp_sheet<Items, Word> first, unsi
     if (warps != Warps)
       return merge_sheets<MostWarps, 2 * Warps>(first, warps, present, warp, lane);
   }
-#pragma unroll(Warps < 8 ? 8 / Warps : 1)
+  [[maybe_unused]] constexpr int columns_at_once = greater(8 / Warps, 1);
+#pragma unroll columns_at_once
   for (unsigned i = warp; i < Items; i += present) {
     const auto shared = [&](int of_warp) -> Word& {
       const auto sheet = first.later_by(of_warp);
