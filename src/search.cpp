@@ -27,6 +27,15 @@ HWY_INLINE std::uint32_t count_below(const Word* words, Word bound) {
   return static_cast<std::uint32_t>(below);
 }
 
+// The rank of `bound`, which is in `bucket` and known to be at least `low`.
+template <class Table, class Word>
+HWY_INLINE size_t rank_in_crowd(const Table& table, std::uint32_t bucket, std::uint32_t low,
+                                Word bound) {
+  candidates<std::uint32_t> rank[1] = {table.rest_of(bucket, low)};
+  table.finish({bound}, rank);
+  return rank[0].low;
+}
+
 // The steps for one query in a compact table: `bucket` finds its window, and that its rank.
 constexpr std::uint32_t compact_window = 8;
 
@@ -41,7 +50,7 @@ HWY_INLINE size_t rank_in(const compact_table<Word>& table, std::uint32_t bucket
       lesser<std::uint32_t>(table.ranks[bucket], table.size() - compact_window);
   const std::uint32_t below = count_below<compact_window, 0>(table.words + start, bound);
   return HWY_LIKELY(below < compact_window) ? start + below
-                                            : table.search_crowded(bucket, start + below, bound);
+                                            : rank_in_crowd(table, bucket, start + below, bound);
 }
 
 template <class Word>
@@ -55,7 +64,7 @@ HWY_INLINE size_t rank_in(const sector_table<Word>& table, std::uint32_t bucket,
   const sector<Word>& read = table.sectors[bucket];
   const std::uint32_t below = count_below<keys + 1, 1>(reinterpret_cast<const Word*>(&read), bound);
   const auto rank = static_cast<std::uint32_t>(read.rank) + below;
-  return HWY_LIKELY(below < keys) ? rank : table.search_crowded(bucket, rank, bound);
+  return HWY_LIKELY(below < keys) ? rank : rank_in_crowd(table, bucket, rank, bound);
 }
 
 template <class Table>
@@ -154,7 +163,9 @@ HWY_INLINE void rank_in_many(const index_storage<Word>& index, const size_t* ids
       if constexpr (modelled<decltype(table)>) {
         ranks[j] = rank_in(table, buckets[j], bounds[j]);
       } else {
-        ranks[j] = tables[j].as_vast().descend(size_t{0}, table.count, bounds[j]);
+        candidates<size_t> rank[1] = {{0, table.count}};
+        tables[j].as_vast().finish({bounds[j]}, rank);
+        ranks[j] = rank[0].low;
       }
     });
   }

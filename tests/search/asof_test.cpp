@@ -109,6 +109,49 @@ TEST_P(Asof, ALookupOfThePlainTableItselfKeepsItsBits) {
   }
 }
 
+// A block has room for all of these values, for some, or for none.
+TEST_P(Asof, ALookupOfOtherValuesWhereverTheyLie) {
+  for (const std::size_t size : {3'000, 35'000, 56'000}) {
+    const auto keys = table_of<float>(shape::even, size, size);
+    const auto others = random_between<float>(size, 100, 900, size);
+    const auto values = input(others);
+    const auto asked = input(keys);
+    const auto expected = for_queries<float>(keys, [&](float key) {
+      return others[expected_asof<float>(keys, key, {direction::backward, true})];
+    });
+    plain_and_indexed(keys, [&](const auto& table) {
+      EXPECT_TRUE(same(written<float>(size,
+                                      [&](auto on, auto& out) {
+                                        lw::asof(on, table, asked, lw::lookup(values, out, 7), {});
+                                      }),
+                       expected));
+    });
+  }
+}
+
+// A warp searches the keys between its first and last query, unless one of its queries strays.
+template <class Key>
+void expect_queries_in_order_as_oracle(shape kind) {
+  const auto keys = table_of<Key>(kind, 70'001, 1);
+  auto queries = sorted(queries_for(keys, 40'000, 1));
+  for (std::size_t i = 500; i < queries.size(); i += 1'000) queries[i] = queries[i / 2];
+  const auto asked = input(queries);
+  const lw::sorted_index index(current_executor(), input(keys));
+  const asof_rule rule{nearest, true};
+  EXPECT_TRUE(
+      same(written(asked.size(),
+                   [&](auto on, auto& out) { lw::asof(on, index, asked, out, rule.options()); }),
+           for_queries(queries, [&](Key q) { return expected_asof<Key>(keys, q, rule); })))
+      << "shape " << static_cast<int>(kind);
+}
+
+TEST_P(Asof, QueriesInOrder) {
+  for (const shape kind : all_shapes) {
+    expect_queries_in_order_as_oracle<int>(kind);
+    expect_queries_in_order_as_oracle<double>(kind);
+  }
+}
+
 TEST_P(Asof, EveryRuleOnEveryShapeInEveryForm) {
   for (const shape kind : all_shapes) {
     for (const std::size_t size : {1, 50, 500, 60'000, 66'000}) {

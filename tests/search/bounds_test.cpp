@@ -81,7 +81,7 @@ TEST_P(Bounds, EveryShortTable) {
 // Each form of index, each depth of staging, and both sides of their limits.
 TEST_P(Bounds, EveryShapeInEveryForm) {
   for (const shape kind : all_shapes) {
-    for (const std::size_t size : {127, 128, 1'000, 17'000, 65'535, 65'536}) {
+    for (const std::size_t size : {127, 128, 1'000, 17'000, 25'000, 51'000, 65'535, 65'536}) {
       expect_as_std<float>(kind, size, 2'500);
       expect_as_std<std::int64_t>(kind, size, 2'500);
     }
@@ -89,7 +89,15 @@ TEST_P(Bounds, EveryShapeInEveryForm) {
 }
 
 // Enough queries that a plain table gets an index of sectors when tiles are tiny.
-TEST_P(Bounds, LargePlainTable) { expect_as_std<float>(shape::crowds, 70'001, 40'000); }
+TEST_P(Bounds, LargePlainTable) { expect_as_std<float>(shape::crowds, 120'001, 61'000); }
+
+// A block's tree holds all of these keys, all but a few, or one in two or three.
+TEST_P(Bounds, KeysBetweenTheSamplesOfATree) {
+  for (const std::size_t size : {29'055, 29'056, 58'111, 58'112, 87'001}) {
+    expect_as_std<float>(shape::clusters, 2 * size, 2'500);
+    expect_as_std<std::int64_t>(shape::clusters, size, 2'500);
+  }
+}
 
 using LargeBounds = in_plain_setting;
 

@@ -141,9 +141,26 @@ TEST_P(Interpolate, EveryLawInEveryForm) {
   for (const shape kind : {shape::even, shape::crowds}) {
     for (const std::size_t size : {2, 300, 60'000, 66'000}) {
       expect_as_oracle<float>(kind, size, 1);
+      expect_as_oracle<double>(kind, size, 1);
       expect_as_oracle<double>(kind, size, 3);
     }
   }
+}
+
+// A block has room for some of the values. Every interval is asked for, so also the one whose ends
+// lie in two memories, and every knot.
+TEST_P(Interpolate, ValuesThatArePartlyStaged) {
+  constexpr std::size_t size = 35'000;
+  const auto y = random_between<float>(size, 100, 900, size);
+  std::vector<float> x(size);
+  std::vector<float> at(2 * size);
+  std::vector<float> expected(at.size());
+  for (std::size_t i = 0; i < size; ++i) x[i] = static_cast<float>(i);
+  for (std::size_t i = 0; i < at.size(); ++i) {
+    at[i] = static_cast<float>(i) / 2;
+    expected[i] = expected_value(x, y, 1, 0, at[i], law::linear);
+  }
+  expect_values<float, float>(x, y, at, {}, expected);
 }
 
 TEST_P(Interpolate, ManyTablesOfWhichOneIsEmpty) {

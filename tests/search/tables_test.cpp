@@ -40,6 +40,13 @@ struct many_tables {
     }
   }
 
+  void sort_queries() {
+    std::vector<std::pair<float, int>> pairs;
+    for (std::size_t i = 0; i < queries.size(); ++i) pairs.emplace_back(queries[i], ids[i]);
+    std::ranges::stable_sort(pairs, key_less{}, [](const auto& pair) { return pair.first; });
+    for (std::size_t i = 0; i < queries.size(); ++i) std::tie(queries[i], ids[i]) = pairs[i];
+  }
+
   // `answer(table, offset, query)` for each query.
   template <class Result = int, class Answer>
   [[nodiscard]] std::vector<Result> expected(const Answer& answer) const {
@@ -116,9 +123,7 @@ TEST_F(MillionTables, TinyOnesRoundAHugeOne) {
   expect_bounds_by_segment({sizes, 1});
 }
 
-TEST_P(Tables, AsofByIdLooksUpInItsOwnTable) {
-  many_tables data(unlike_sizes, 200);
-  data.shuffle_queries();
+void expect_asof_by_id(const many_tables& data) {
   std::vector<int> rows(data.keys.size());
   std::iota(rows.begin(), rows.end(), 1000);
   const auto values = input(rows);
@@ -135,6 +140,21 @@ TEST_P(Tables, AsofByIdLooksUpInItsOwnTable) {
       }))) << rule;
     }
   });
+}
+
+TEST_P(Tables, AsofByIdLooksUpInItsOwnTable) {
+  many_tables data(unlike_sizes, 200);
+  data.shuffle_queries();
+  expect_asof_by_id(data);
+}
+
+// The CPU walks through the tables, unless even one query is out of order.
+TEST_P(Tables, QueriesInOrderById) {
+  many_tables data({70'000, 0, 20, 9, 20'000}, 800);
+  data.sort_queries();
+  expect_asof_by_id(data);
+  data.queries[2'000] = data.queries[500];
+  expect_asof_by_id(data);
 }
 
 TEST_P(Tables, RowsOfUnlikeRange) {

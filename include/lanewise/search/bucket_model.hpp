@@ -97,18 +97,18 @@ struct bucket_model {
   template <int Count>
   LANEWISE_INLINE void find_by_knots(const Word (&words)[Count],
                                      std::uint32_t (&buckets)[Count]) const {
-    std::uint32_t numbers[Count];
-    word_tree<Word>{knot_tree, piece_count, 0}.find_ranks(words, numbers);
+    bracket<Word> found[Count];
+    word_tree<Word>{knot_tree, piece_count, 0}.find(words, {}, found);
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      const knot_piece<Word> piece = pieces[numbers[j]];
+      const auto number = static_cast<std::uint32_t>(found[j].rank);
+      const knot_piece<Word> piece = pieces[number];
       // A lone multiplication rounds alike under any compiler flags, as the build and the search
       // must.
       const float through =
           static_cast<float>(greater(words[j], piece.knot) - piece.knot) * piece.buckets_per_word;
       const auto last = static_cast<float>(buckets_per_piece - 1);
-      buckets[j] =
-          numbers[j] * buckets_per_piece + static_cast<std::uint32_t>(lesser(through, last));
+      buckets[j] = number * buckets_per_piece + static_cast<std::uint32_t>(lesser(through, last));
     }
   }
 };

@@ -7,6 +7,7 @@
 #include "lanewise/cpu/scratch.hpp"
 #include "lanewise/cpu/threads.hpp"
 #include "lanewise/cpu/vectorized.hpp"
+#include "lanewise/search/cpu_walk.hpp"
 #include "lanewise/search/index_plan.hpp"
 #include "lanewise/search/routing.hpp"
 
@@ -50,8 +51,9 @@ void search_tile_of_index(const index_storage<Word>& index, const Queries& queri
     const size_t rank = job.threshold_of(tile[j]).past_all ? table_of(j).size() : ranks[j];
     found[j] = bracket_at(table_of(j), rank, job.wanted());
   }
-  for (size_t j = 0; j < count; ++j)
-    job.write(first + j, 0, job.conclude(table_of(j), tile[j], found[j]));
+  for (size_t j = 0; j < count; ++j) {
+    job.template answer<1>(always{table_of(j)}, {tile[j]}, {found[j]}, first + j, 1);
+  }
 }
 
 template <class Word, class Queries, class Job>
@@ -81,6 +83,13 @@ void run_search(const cpu& on, const plain_tables<Keys, Layout>& tables, const Q
     const index_plan<Keys, Layout> plan(tables);
     const host_scratch<char> memory(plan.bytes());
     return run_search(on, plan.build(on, memory.data()), queries, job);
+  }
+  if constexpr (requires { queries.router.ids; }) {
+    if (suits_walk(on, tables, queries)) {
+      return parallel_for(on, queries.size(), queries_per_task(), [&](size_t begin, size_t end) {
+        vectorized([&] { walk(tables, queries, job, begin, end); });
+      });
+    }
   }
   parallel_for(on, queries.size(), queries_per_task(), [&](size_t begin, size_t end) {
     vectorized([&] {

@@ -12,39 +12,75 @@ namespace lanewise::detail {
 // Below this many queries, copying a table into every block costs more than it saves.
 inline constexpr size_limit fewest_staged_queries{size_t{1} << 20, 40};
 
+// A tree of every second key is as fast as a new index, and one of every third as an index by
+// knots.
+inline constexpr size_t widest_spacing_of_plain_keys = 2;
+inline constexpr size_t widest_spacing_beside_knots = 3;
+
+// A block takes about as long to fill a tree as all take to bisect this many queries for each
+// byte of it.
+inline constexpr size_limit fewest_queries_per_tree_byte{5, 0};
+
+inline constexpr size_t threads_per_multiprocessor = 2048;
+
 template <class Tables, class Queries, class Job>
 void launch_in_place(const gpu& on, const Tables& tables, const Queries& queries, const Job& job) {
   using tiles = routed_tiles<Tables, Queries>;
-  launch(on, search_in_place<Tables, Queries, Job>,
-         {divide_up(queries.size(), tiles::per_block), tiles::threads}, tables, queries, job);
+  size_t blocks = divide_up(queries.size(), tiles::per_block);
+  if constexpr (!Queries::many_tables) {
+    // A second wave of a few blocks takes as long as the first. Two turns of one wave are faster.
+    const size_t wave = multiprocessors() * threads_per_multiprocessor / tiles::threads;
+    if (blocks > wave && blocks <= 2 * wave) blocks = divide_up(blocks, 2);
+  }
+  launch(on, search_in_place<Tables, Queries, Job>, {blocks, tiles::threads}, tables, queries, job);
 }
 
-// Returns false, having done nothing, if the device has not `bytes` of shared memory for a block.
+// Returns false, having done nothing, if the device has too little shared memory for a block.
 template <staging Depth, class Tables, class Queries, class Job>
-bool launch_staged(const gpu& on, const Tables& tables, size_t bytes, const Queries& queries,
+bool launch_staged(const gpu& on, const Tables& tables, staged_sizes bytes, const Queries& queries,
                    const Job& job) {
   using tiles = staged_tiles<Job>;
-  return launch_resident(on, search_staged<Depth, Tables, Queries, Job>,
-                         {divide_up(queries.size(), tiles::per_block), tiles::threads, bytes},
-                         tables, bytes, queries, job);
+  const launch_shape shape{divide_up(queries.size(), tiles::per_block), tiles::threads,
+                           bytes.total()};
+  return launch_resident(on, search_staged<Depth, Tables, Queries, Job>, shape, tables, bytes,
+                         queries, job);
+}
+
+template <class Word, class Job>
+staging_plan<Word> plan_staging(size_t keys, const Job& job) {
+  size_t value_bytes = 0;
+  if constexpr (Job::has_value_array) {
+    value_bytes = lesser(job.values_read(), keys + 1) * sizeof(job.values()[0]);
+  }
+  return {keys, value_bytes, most_shared_bytes()};
 }
 
 // Searches an index of one table with as much of it staged as fits. Returns false if nothing does.
 template <class Word, class Queries, class Job>
 bool launch_most_staged(const gpu& on, const index_storage<Word>& index, const Queries& queries,
                         const Job& job) {
-  const size_t keys = index.key_count();
-  const auto bytes = [&](staging depth) { return staged_size<Word>(keys, depth); };
-  if (form_of(keys) == table_form::vast) return false;
-  if (form_of(keys) == table_form::sectors) {
-    return launch_staged<staging::model>(on, index, bytes(staging::model), queries, job);
+  const auto plan = plan_staging<Word>(index.key_count(), job);
+  const table_form form = form_of(plan.keys);
+  const auto stage_keys = [&](staged_sizes bytes) {
+    return launch_staged<staging::keys>(on, index, bytes, queries, job);
+  };
+  if (index.known_by_knots && plan.samples_every(widest_spacing_beside_knots)) {
+    return stage_keys(plan.for_tree());
   }
-  // With room for the keys alone, their tree beats a directory to keys in the cache, unless its
-  // nodes are two banks wide.
-  return launch_staged<staging::keys>(on, index, bytes(staging::keys), queries, job) ||
-         (sizeof(Word) == 4 &&
-          launch_staged<staging::keys>(on, index, tree_bytes<Word>(keys), queries, job)) ||
-         launch_staged<staging::directory>(on, index, bytes(staging::directory), queries, job);
+  if (form == table_form::vast) return false;
+  if (form == table_form::sectors) {
+    return launch_staged<staging::model>(on, index, plan.for_index(staging::model), queries, job);
+  }
+  if (plan.fits_near_table()) return stage_keys(plan.for_near_table());
+  // A tree beats a directory to keys in the cache, unless its nodes are two banks wide.
+  if constexpr (sizeof(Word) == 8) {
+    if (form == table_form::compact &&
+        launch_staged<staging::directory>(on, index, plan.for_index(staging::directory), queries,
+                                          job)) {
+      return true;
+    }
+  }
+  return stage_keys(plan.for_tree());
 }
 
 template <class Word, class Queries, class Job>
@@ -78,10 +114,17 @@ void run_search(const gpu& on, const plain_tables<Keys, Layout>& tables, const Q
                 const Job& job) {
   const size_t count = queries.size();
   if constexpr (!Queries::many_tables) {
-    const size_t bytes = tree_bytes<word_t<typename Keys::value_type>>(tables.key_count());
-    if (count >= fewest_staged_queries() && !costs_beside_tree.favour_index(tables, count) &&
-        launch_staged<staging::keys>(on, tables, bytes, queries, job)) {
-      return;
+    using word = word_t<typename Keys::value_type>;
+    const size_t keys = tables.key_count();
+    if (count >=
+        greater(fewest_staged_queries(), keys * sizeof(word) * fewest_queries_per_tree_byte())) {
+      const auto plan = plan_staging<word>(keys, job);
+      const bool index_wins =
+          plan.fits_near_table() && costs_beside_tree.favour_index(tables, count);
+      if (!index_wins && plan.samples_every(widest_spacing_of_plain_keys) &&
+          launch_staged<staging::keys>(on, tables, plan.for_tree(), queries, job)) {
+        return;
+      }
     }
   }
   if (costs_beside_bisection.favour_index(tables, count)) {

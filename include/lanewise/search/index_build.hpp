@@ -126,19 +126,22 @@ struct fit_models {
     // Repeats of one key do not count as crowding: they are quick to search, and knots cannot part
     // them either.
     constexpr size_t samples = 8;
-    constexpr size_t crowd = sizeof(Rank) == 2 ? 16 : 8;  // more than a window or a sector holds
+    // More than a window holds, or a sector where the keys are too many for shared memory.
+    const size_t crowd = sizeof(Rank) == 2 && table.count * sizeof(Word) <= 200'000 ? 16 : 8;
     const auto crowd_each_other = [&](size_t i, size_t distance) {
       const Word a = table.words[i];
       const Word b = table.words[lesser(i + distance, end - 1)];
-      return a != b &&
-             fitted.bucket_at(header.position_of(a)) == fitted.bucket_at(header.position_of(b));
+      return (a != b) &
+             (fitted.bucket_at(header.position_of(a)) == fitted.bucket_at(header.position_of(b)));
     };
     if (end - begin <= crowd) return;
     const size_t room = end - begin - crowd;
     size_t crowded = 0;
+    LANEWISE_UNROLL  // and no branches, so that the reads overlap
     for (size_t sample = 0; sample < samples; ++sample) {
       const size_t i = begin + sample * room / samples;
-      crowded += crowd_each_other(i, crowd) || crowd_each_other(i, crowd + room / samples) ? 1 : 0;
+      crowded +=
+          greater(crowd_each_other(i, crowd), crowd_each_other(i, crowd + room / samples)) ? 1 : 0;
     }
     if (crowded != 0) add(worker.header().crowded_keys, crowded * (end - begin) / samples);
   }

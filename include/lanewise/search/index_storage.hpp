@@ -108,6 +108,7 @@ struct index_storage {
   stored_layout layout;
   char* parts;
   size_t part_bytes_per_key;
+  bool known_by_knots = false;  // whether the host has seen that the first table is
 
   [[nodiscard]] size_t key_count() const { return word_count; }
 
@@ -120,6 +121,13 @@ struct index_storage {
 
   LANEWISE_INLINE indexed_table<Word> operator[](size_t id) const {
     indexed_table<Word> table = unopened(id);
+    table.open();
+    return table;
+  }
+
+  // `(*this)[0]` of an index of one whole array. A kernel needs no registers for its pointers.
+  [[nodiscard]] LANEWISE_INLINE indexed_table<Word> lone() const {
+    indexed_table<Word> table{{words, 0, word_count}, parts, {}};
     table.open();
     return table;
   }

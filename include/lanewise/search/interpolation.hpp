@@ -31,8 +31,19 @@ LANEWISE_INLINE bool is_finite(Real value) {
 
 template <class Real>
 struct step {
+  bool at_low;
   bool from_high;
   Real fraction;
+
+  // The value this far along a straight line.
+  [[nodiscard]] LANEWISE_INLINE Real line(Real low, Real high) const {
+    return choose(at_low, low, choose(from_high, high, low) + fraction * (high - low));
+  }
+
+  // False where `line` may have met an overflow or an infinity.
+  [[nodiscard]] LANEWISE_INLINE bool is_right(Real line) const {
+    return at_low | ((fraction != 0) & is_finite(line));
+  }
 };
 
 // A query and two unequal knots.
@@ -50,7 +61,8 @@ struct interval {
     const Real past_low = difference<Real>(query, low);
     const Real past_high = difference<Real>(query, high);
     const bool from_high = past_low > -past_high;
-    return {from_high, choose(from_high, past_high, past_low) / difference<Real>(high, low)};
+    return {past_low == 0, from_high,
+            choose(from_high, past_high, past_low) / difference<Real>(high, low)};
   }
 
   // How far the query is from `low` towards `high`: 0 at the one and 1 at the other. An infinite

@@ -18,20 +18,16 @@ class interpolation_job : public interval_lookup<Key> {
     Real value;
   };
 
+  struct recipe {
+    source from;
+    Real constant = 0;
+  };
+
  public:
   // As in `position_job`. Doubles need the registers that a smaller block leaves each thread.
   static constexpr unsigned staged_threads = sizeof(Real) == 4 ? 1024 : 512;
   static constexpr int batch = sizeof(Real) == 4 ? 2 : 4;
-
-  // Holds the first column's values as they were read. Not using them yet lets the reads of a batch
-  // overlap.
-  struct answer {
-    source from;
-    size_t row;  // where the low knot's values start
-    interval<Key, Query> x;
-    Real low;  // or the constant
-    Real high;
-  };
+  static constexpr bool has_value_array = dense_words<Values>;
 
   interpolation_job(const Values& values, const Output& out, const interpolate_options& options)
       : values_(values),
@@ -40,72 +36,133 @@ class interpolation_job : public interval_lookup<Key> {
         left_{options.left.has_value(), static_cast<Real>(options.left.value_or(0))},
         right_{options.right.has_value(), static_cast<Real>(options.right.value_or(0))},
         law_(options.law),
-        extrapolate_(options.extrapolate && options.law != law::histogram) {}
+        extrapolate_(options.extrapolate && options.law != law::histogram),
+        is_one_line_(options.law == law::linear && options.columns == 1),
+        holds_ends_(!left_.is_set && !right_.is_set && !extrapolate_) {}
 
-  template <class Table>
-  [[nodiscard]] LANEWISE_INLINE answer conclude(const Table& table, Query query,
-                                                bracket<word> found) const {
-    answer place{law_ == law::histogram ? source::one_knot : source::two_knots, 0, {}, 0, 0};
-    if (found.rank == 0 || !this->has_knot_after(table, found))
-      place = outside(table, query, found);
-    place.row = ((ManyTables ? table.offset() : 0) +
-                 (static_cast<decltype(table.size())>(found.rank) - 1)) *
-                columns_;
-    place.x = {key_of_tie_word<Key>(found.before), query, key_of_tie_word<Key>(found.after)};
-    read(place, 0);
-    return place;
-  }
+  [[nodiscard]] LANEWISE_INLINE const Values& values() const { return values_; }
+  [[nodiscard]] size_t values_read() const { return is_one_line_ ? values_.size() : 0; }
 
-  LANEWISE_INLINE void write(size_t first, unsigned j, answer place) const {
-    const step<Real> along = place.x.template from_nearer_knot<Real>();
-    if (columns_ == 1) return store(advanced(out_, first), j, value(place, along));
-    LANEWISE_NO_UNROLL
-    for (std::uint32_t column = 0; column < columns_; ++column) {
-      if (column != 0) read(place, column);
-      store(out_, (first + j) * columns_ + column, value(place, along));
+  template <int Stride, class TableOf, int Count>
+  LANEWISE_INLINE void answer(const TableOf& table_of, const Query (&queries)[Count],
+                              const bracket<word> (&found)[Count], size_t first,
+                              int remaining) const {
+    if (answer_by_lines<Stride>(table_of, queries, found, first, remaining)) return;
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      if (j * Stride < remaining)
+        answer_one(table_of(j), queries[j], found[j], first + j * size_t{Stride});
     }
   }
 
  private:
+  // The usual batch, in half the instructions: one column of the linear law, and queries that lie
+  // between finite knots or take an end value. Returns false, having written nothing, for any
+  // other.
+  template <int Stride, class TableOf, int Count>
+  [[nodiscard]] LANEWISE_INLINE bool answer_by_lines(const TableOf& table_of,
+                                                     const Query (&queries)[Count],
+                                                     const bracket<word> (&found)[Count],
+                                                     size_t first, int remaining) const {
+    using position = decltype(table_of(0).size());
+    bool usual = is_one_line_;
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      const auto rank = static_cast<position>(found[j].rank);
+      const position size = table_of(j).size();
+      const bool may_be_outside = holds_ends_ & (size > 1);
+      const bool is_inside = (rank != 0) & (rank < size);
+      const bool meets_no_nan =
+          rank < size ? !is_nan_word<Key>(found[j].after) : !is_nan(queries[j]);
+      usual &= (is_inside | may_be_outside) & meets_no_nan;
+    }
+    if (!usual) return false;
+
+    typename Values::value_type ends[Count][2];
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      const position high =
+          greater(lesser(static_cast<position>(found[j].rank), table_of(j).size() - 1), 1);
+      std::conditional_t<ManyTables, size_t, position> row = high - 1;
+      if constexpr (ManyTables) row += table_of(j).offset();
+      const auto from = values_from<2>(table_of(j), values_, row);
+      ends[j][0] = from[0];
+      ends[j][1] = from[1];
+    }
+    Real lines[Count];
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      const auto along = interval_of(queries[j], found[j]).template from_nearer_knot<Real>();
+      const Real low = real_of(ends[j][0]);
+      const Real high = real_of(ends[j][1]);
+      const Real line = along.line(low, high);
+      const bool below = found[j].rank == 0;
+      const bool above = static_cast<position>(found[j].rank) == table_of(j).size();
+      lines[j] = choose(below, low, choose(above, high, line));
+      usual &= below | above | along.is_right(line);
+    }
+    if (!usual) return false;
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      if (j * Stride < remaining) store(advanced(out_, first), j * Stride, lines[j]);
+    }
+    return true;
+  }
+
+  template <class Table>
+  LANEWISE_INLINE void answer_one(const Table& table, Query query, bracket<word> found,
+                                  size_t i) const {
+    recipe rule{law_ == law::histogram ? source::one_knot : source::two_knots};
+    if (found.rank == 0 || !this->has_knot_after(table, found)) rule = outside(table, query, found);
+    const size_t row = ((ManyTables ? table.offset() : 0) + found.rank - 1) * columns_;
+    const interval<Key, Query> x = interval_of(query, found);
+    const step<Real> along = x.template from_nearer_knot<Real>();
+    LANEWISE_NO_UNROLL
+    for (std::uint32_t column = 0; column < columns_; ++column) {
+      Real value = rule.constant;
+      if (rule.from != source::constant) value = real_of(values_[row + column]);
+      if (rule.from == source::two_knots) {
+        const Real high = real_of(values_[row + columns_ + column]);
+        const Real line = along.line(value, high);
+        value =
+            law_ == law::linear && along.is_right(line) ? line : value_by_law(law_, x, value, high);
+      }
+      store(out_, i * columns_ + column, value);
+    }
+  }
+
   // For a query that no interval holds. Moves `found` to just after the low knot to use, if any.
   template <class Table>
-  LANEWISE_INLINE answer outside(const Table& table, Query query, bracket<word>& found) const {
-    const auto from = [](source kind, Real constant) { return answer{kind, 0, {}, constant, 0}; };
+  LANEWISE_INLINE recipe outside(const Table& table, Query query, bracket<word>& found) const {
     const bool below = found.rank == 0;
     const bool has_no_knots = below && !this->has_knot_after(table, found);
     if (below) found.rank = 1;
     if (is_nan(query) || has_no_knots) {
-      return from(source::constant, not_a_number<Real>());
+      return {source::constant, not_a_number<Real>()};
     }
     const threshold<word> at_query = threshold_for<Key>(query, false);
     if (!below && !at_query.past_all && found.before == at_query.word) {
-      return from(source::one_knot, 0);
+      return {source::one_knot};
     }
     if (below ? left_.is_set : right_.is_set)
-      return from(source::constant, below ? left_.value : right_.value);
+      return {source::constant, below ? left_.value : right_.value};
     if (extrapolate_) {
       // An end interval that is missing or has no width has no slope to continue.
       const bracket<word> end = bracket_at(table, below ? 1 : found.rank - 1, this->wanted());
       if (end.rank > 0 && this->has_knot_after(table, end) && end.before != end.after) {
         found = end;
-        return from(source::two_knots, 0);
+        return {source::two_knots};
       }
     }
-    return from(source::one_knot, 0);
+    return {source::one_knot};
   }
 
-  LANEWISE_INLINE void read(answer& place, std::uint32_t column) const {
-    const auto from = advanced(values_, place.row + column);
-    if (place.from != source::constant) place.low = static_cast<Real>(widen(from[0]));
-    if (place.from == source::two_knots) place.high = static_cast<Real>(widen(from[columns_]));
+  LANEWISE_INLINE static Real real_of(typename Values::value_type value) {
+    return static_cast<Real>(widen(value));
   }
 
-  [[nodiscard]] LANEWISE_INLINE Real value(const answer& place, step<Real> along) const {
-    const Real line =
-        choose(along.from_high, place.high, place.low) + along.fraction * (place.high - place.low);
-    const bool is_usual = law_ == law::linear && along.fraction != 0 && is_finite(line);
-    if (place.from != source::two_knots) return place.low;
-    return is_usual ? line : value_by_law(law_, place.x, place.low, place.high);
+  LANEWISE_INLINE static interval<Key, Query> interval_of(Query query, const bracket<word>& found) {
+    return {key_of_tie_word<Key>(found.before), query, key_of_tie_word<Key>(found.after)};
   }
 
   Values values_;
@@ -115,6 +172,8 @@ class interpolation_job : public interval_lookup<Key> {
   end_rule right_;
   law law_;
   bool extrapolate_;
+  bool is_one_line_;
+  bool holds_ends_;
 };
 
 }  // namespace lanewise::detail

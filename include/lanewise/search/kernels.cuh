@@ -53,38 +53,64 @@ __global__ __launch_bounds__((routed_tiles<Tables, Queries>::threads)) void sear
 template <class Job>
 using staged_tiles = query_tiles<Job::staged_threads, Job::batch>;
 
+// A thread's batches in a staged table. Each is loaded while the one before it is searched, and the
+// first while the table is. They are of whole tiles, which spares each query two tests.
+template <class Queries, class Job>
+class staged_batches {
+  using tiles = staged_tiles<Job>;
+  using query = typename Queries::query_type;
+  static constexpr int whole = tiles::per_warp;
+
+ public:
+  __device__ explicit staged_batches(const Queries& queries)
+      : queries_(queries), whole_end_(queries.size() / whole * whole) {
+    load(tiles::first());
+  }
+
+  template <class Table>
+  __device__ __forceinline__ void answer(const Job& job, const Table& table) {
+    __syncthreads();
+    if (const size_t i = whole_end_ + threadIdx.x;
+        blockIdx.x == gridDim.x - 1 && i < queries_.size()) {
+      query last[1];
+      queries_.template load<1>(i, 1, last);
+      answer_batch<1>(job, always{table}, last, i, 1);
+    }
+#pragma unroll 1
+    for (size_t first = tiles::first(); first < whole_end_; first += tiles::step()) {
+      query batch[tiles::batch];
+#pragma unroll
+      for (int j = 0; j < tiles::batch; ++j) batch[j] = next_[j];
+      load(first + tiles::step());
+      answer_batch<warp_size>(job, always{table}, batch, first, whole);
+    }
+  }
+
+ private:
+  __device__ void load(size_t first) {
+    if (first < whole_end_) queries_.template load<warp_size>(first, whole, next_);
+  }
+
+  const Queries& queries_;
+  size_t whole_end_;
+  query next_[tiles::batch];
+};
+
 // Searches one table, with as much of its index in shared memory as `Depth` says.
 template <staging Depth, class Tables, class Queries, class Job>
 __global__ __launch_bounds__(staged_tiles<Job>::threads) void search_staged(Tables tables,
-                                                                            size_t shared_bytes,
+                                                                            staged_sizes bytes,
                                                                             Queries queries,
                                                                             Job job) {
-  using tiles = staged_tiles<Job>;
-
-  // The loop takes whole tiles only, which spares each query two tests. Each batch is loaded while
-  // the one before it is searched, and the first while the table is.
-  constexpr int whole = tiles::per_warp;
-  const size_t whole_end = queries.size() / whole * whole;
-  typename Queries::query_type next[tiles::batch];
-  size_t first = tiles::first();
-  if (first < whole_end) queries.template load<warp_size>(first, whole, next);
-  const auto table = stager(dynamic_shared, shared_bytes).stage<Depth>(tables[0]);
-  __syncthreads();
-
-  if (const size_t i = whole_end + threadIdx.x; blockIdx.x == gridDim.x - 1 && i < queries.size()) {
-    typename Queries::query_type last[1];
-    queries.template load<1>(i, 1, last);
-    answer_batch<1>(job, always{table}, last, i, 1);
-  }
-#pragma unroll 1
-  for (; first < whole_end; first += tiles::step()) {
-    typename Queries::query_type batch[tiles::batch];
-#pragma unroll
-    for (int j = 0; j < tiles::batch; ++j) batch[j] = next[j];
-    if (first + tiles::step() < whole_end)
-      queries.template load<warp_size>(first + tiles::step(), whole, next);
-    answer_batch<warp_size>(job, always{table}, batch, first, whole);
-  }
+  staged_batches<Queries, Job> batches(queries);
+  stager(dynamic_shared, bytes.table).stage<Depth>(tables.lone(), [&](const auto& table) {
+    if constexpr (Depth == staging::keys && Job::has_value_array) {
+      char* room = reinterpret_cast<char*>(dynamic_shared) + bytes.values_at();
+      batches.answer(job, stager(room, bytes.values).add_values(table, job.values()));
+    } else {
+      batches.answer(job, table);
+    }
+  });
 }
 
 }  // namespace lanewise::detail

@@ -18,17 +18,17 @@ LANEWISE_INLINE void search_batch(const Lookup& lookup, const TableOf& table_of,
                                   const Query (&queries)[Count], bracket<Word> (&found)[Count]) {
   using table = std::remove_cvref_t<decltype(table_of(0))>;
   Word bounds[Count];
-  bool any_past_all = false;
+  unsigned past_all = 0;  // a bit each, so that the queries need not stay in registers
   LANEWISE_UNROLL
   for (int j = 0; j < Count; ++j) {
     bounds[j] = lookup.threshold_of(queries[j]).word;
-    any_past_all |= lookup.threshold_of(queries[j]).past_all;
+    past_all |= lookup.threshold_of(queries[j]).past_all ? 1U << j : 0;
   }
   table::find(table_of, bounds, lookup.wanted(), found);
-  if (!any_past_all) return;
+  if (past_all == 0) return;
   LANEWISE_UNROLL
   for (int j = 0; j < Count; ++j) {
-    if (lookup.threshold_of(queries[j]).past_all) {
+    if ((past_all >> j & 1) != 0) {
       found[j] = bracket_at(table_of(j), table_of(j).size(), lookup.wanted());
     }
   }

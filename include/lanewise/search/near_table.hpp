@@ -6,7 +6,7 @@
 
 namespace lanewise::detail {
 
-// A compact table where cells suit its keys and there is room for them, and otherwise a tree.
+// A compact table whose keys suit cells.
 template <class Word>
 struct near_table {
   using word = Word;
@@ -17,65 +17,57 @@ struct near_table {
   static constexpr int most_probes = 5;
   static constexpr std::uint32_t padding = 1U << most_probes;
 
-  compact_table<Word> sorted;  // beside a tree, just its size and offset
+  compact_table<Word> sorted;
+  int merge_bits;  // each of its ranks stands for 2^merge_bits buckets
   int probes;
-  word_tree<Word> tree;
-  bool is_tree;
 
   [[nodiscard]] LANEWISE_INLINE std::uint32_t size() const { return sorted.size(); }
   [[nodiscard]] LANEWISE_INLINE size_t offset() const { return sorted.offset(); }
 
-  [[nodiscard]] LANEWISE_INLINE Word key_at(std::uint32_t i) const {
-    return is_tree ? tree.nodes[tree.node_of(i)] : sorted.words[i];
-  }
+  [[nodiscard]] LANEWISE_INLINE Word key_at(std::uint32_t i) const { return sorted.words[i]; }
 
   template <int Count, class TableOf>
   LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
                                    sides wanted, bracket<Word> (&found)[Count]) {
     const near_table& table = table_of(0);
-    std::uint32_t rank[Count];
-    if (table.is_tree) {
-      table.tree.find_ranks(bounds, rank);
-      LANEWISE_UNROLL
-      for (int j = 0; j < Count; ++j) found[j] = bracket_at(table, rank[j], wanted);
-    } else {
-      table.search_windows(bounds, rank);
-      LANEWISE_UNROLL
-      for (int j = 0; j < Count; ++j) found[j] = bracket_at(table.sorted, rank[j], wanted);
-    }
+    candidates<std::uint32_t> ranks[Count];
+    table.search_windows(bounds, ranks);
+    bracket_each(table.sorted, ranks, wanted, found);
   }
 
  private:
   // A fixed number of probes settles all but crowded buckets, and no lane waits for another.
   template <int Count>
   LANEWISE_INLINE void search_windows(const Word (&bounds)[Count],
-                                      std::uint32_t (&rank)[Count]) const {
+                                      candidates<std::uint32_t> (&ranks)[Count]) const {
     std::uint32_t buckets[Count];
     std::uint32_t start[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      buckets[j] = sorted.model.bucket_by_cells(bounds[j]);
-      rank[j] = start[j] = sorted.ranks[buckets[j]];
+      buckets[j] = sorted.model.bucket_by_cells(bounds[j]) >> merge_bits;
+      start[j] = sorted.ranks[buckets[j]];
+      ranks[j] = {start[j], 0};
     }
     LANEWISE_UNROLL
     for (int probe = most_probes - 1; probe >= 0; --probe) {
       if (probe >= fewest_probes && probe >= probes) continue;
       LANEWISE_UNROLL
       for (int j = 0; j < Count; ++j) {
-        if ((sorted.words + rank[j])[(1 << probe) - 1] < bounds[j]) rank[j] += 1U << probe;
+        if ((sorted.words + ranks[j].low)[(1 << probe) - 1] < bounds[j])
+          ranks[j].low += 1U << probe;
       }
     }
 
     const std::uint32_t window = (1U << probes) - 1;
     std::uint32_t farthest = 0;
     LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) farthest = greater(farthest, rank[j] - start[j]);
+    for (int j = 0; j < Count; ++j) farthest = greater(farthest, ranks[j].low - start[j]);
     if (farthest < window) return;
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      if (rank[j] - start[j] == window)
-        rank[j] = sorted.search_crowded(buckets[j], rank[j], bounds[j]);
+      if (ranks[j].low - start[j] == window) ranks[j] = sorted.rest_of(buckets[j], ranks[j].low);
     }
+    sorted.finish(bounds, ranks);
   }
 };
 

@@ -73,6 +73,8 @@ struct plain_tables {
     return table_in(id < layout.count() ? layout[id] : extent{0, 0});
   }
 
+  [[nodiscard]] LANEWISE_INLINE plain_table<Keys> lone() const { return (*this)[0]; }
+
   [[nodiscard]] LANEWISE_INLINE plain_table<Keys> table_in(extent place) const {
     return {keys, place};
   }

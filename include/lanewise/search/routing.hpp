@@ -93,7 +93,7 @@ LANEWISE_INLINE size_t answer_routed(const Tables& tables, const Queries& querie
     }
     answer_batch<Stride>(job, chosen, batch, first, remaining);
   } else {
-    answer_batch<Stride>(job, always{tables[0]}, batch, first, remaining);
+    answer_batch<Stride>(job, always{tables.lone()}, batch, first, remaining);
   }
   return guess;
 }

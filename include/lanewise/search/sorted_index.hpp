@@ -39,6 +39,7 @@ class sorted_index {
     divided_ = given.divided;
     view_.storage = plan.build(on, memory_.get());
     view_.table = detail::first_table(on, view_.storage);
+    view_.storage.known_by_knots = view_.table.by_knots();
   }
 
   // No moves, so that no index is ever left without its memory.

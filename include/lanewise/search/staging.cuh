@@ -1,36 +1,14 @@
 // Copies a table into a block's shared memory, where random reads are several times faster.
 #pragma once
 
-#include "lanewise/search/near_table.hpp"
+#include "lanewise/search/near_values.hpp"
 #include "lanewise/search/plain_table.hpp"
+#include "lanewise/search/staging_plan.hpp"
 #include "lanewise/search/view.hpp"
+#include "lanewise/search/warp_sectors.cuh"
 
 namespace lanewise {
 namespace detail {
-
-// How much of a table a block holds: everything, all but the keys of a compact table, or the model
-// of a table of sectors.
-enum class staging : std::uint8_t { keys, directory, model };
-
-inline constexpr size_t staging_alignment = 16;
-
-template <class Word>
-__host__ __device__ size_t tree_bytes(size_t keys) {
-  return (keys + 1) * sizeof(Word);
-}
-
-template <class Word>
-__host__ __device__ size_t staged_size(size_t keys, staging depth) {
-  if (!has_model(keys)) return tree_bytes<Word>(keys);
-  const index_layout<Word> where(keys);
-  const size_t cells = where.knot_tree_at() - where.cells_at;
-  const size_t model = greater(cells, where.directory_at() - where.knot_tree_at());
-  const size_t ranks = round_up((where.buckets() + 1) * sizeof(std::uint16_t), staging_alignment);
-  if (depth == staging::keys)
-    return round_up((keys + near_table<Word>::padding) * sizeof(Word), staging_alignment) + ranks +
-           cells;
-  return depth == staging::directory ? ranks + model : model;
-}
 
 // Hands out shared memory from front to back. All of a block's threads make each copy together, and
 // the caller adds the barrier.
@@ -42,52 +20,79 @@ class stager {
         threads_(blockDim.x * blockDim.y * blockDim.z),
         thread_(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) {}
 
-  template <staging Depth, class Word>
-  __device__ auto stage(const indexed_table<Word>& table) {
+  // Calls `use` with the staged table.
+  template <staging Depth, class Word, class Use>
+  __device__ void stage(const indexed_table<Word>& table, const Use& use) {
     if constexpr (Depth == staging::model) {
-      auto staged = table.as_sectors();
+      warp_sector_table<Word> staged{table.as_sectors()};
       copy_model(staged.model, table.layout());
-      return staged;
+      use(staged);
     } else if constexpr (Depth == staging::directory) {
       auto staged = table.as_compact();
       staged.ranks = copy(staged.ranks, table.layout().buckets() + 1);
       copy_model(staged.model, table.layout());
-      return staged;
+      use(staged);
     } else {
-      // Every pointer leads to shared memory in either case, which lets the compiler see so.
-      const bool as_tree = !has_model(table.count) || table.by_knots() ||
-                           staged_size<Word>(table.count, Depth) > bytes_;
-      const size_t buckets = as_tree ? 0 : table.layout().buckets();
-      auto sorted = as_tree ? compact_table<Word>{table, {}, nullptr} : table.as_compact();
-      const auto tree = tree_of(table, as_tree);
-      sorted.words =
-          copy(table.words, as_tree ? 0 : table.count, as_tree ? 0 : near_table<Word>::padding);
-      sorted.ranks = copy(sorted.ranks, as_tree ? 0 : buckets + 1);
-      sorted.model.cells = copy(sorted.model.cells, as_tree ? 0 : table.layout().cells());
-      return near_table<Word>{sorted, probes_for(sorted, buckets), tree, as_tree};
+      const int merge_bits = merge_bits_for<Word>(table.count, bytes_);
+      if (merge_bits > most_merge_bits || table.by_knots()) {
+        return use(sample<bare_table<Word>>(table));
+      }
+      const unsigned buckets = table.layout().buckets() >> merge_bits;
+      auto sorted = table.as_compact();
+      sorted.words = copy(table.words, table.count, 0, near_table<Word>::padding);
+      sorted.ranks = copy(sorted.ranks, buckets + 1, merge_bits);
+      sorted.model.cells = copy(sorted.model.cells, table.layout().cells());
+      use(near_table<Word>{sorted, merge_bits, probes_for(sorted, buckets)});
     }
   }
 
-  template <staging Depth, class Keys, class Word = typename plain_table<Keys>::word>
-  __device__ near_table<Word> stage(const plain_table<Keys>& table) {
-    return {{{nullptr, table.offset(), table.size()}, {}, nullptr}, 0, tree_of(table, true), true};
+  template <staging Depth, class Keys, class Use>
+  __device__ void stage(const plain_table<Keys>& table, const Use& use) {
+    use(sample(table));
+  }
+
+  // `table`, with as many of the first `values` as fit.
+  template <class Table, class Value>
+  __device__ table_with_values<Table, Value> add_values(const Table& table,
+                                                        const dense_array<const Value>& values) {
+    const size_t count = lesser(values.size(), bytes_ / sizeof(Value));
+    return {table, copy(values.items, count), static_cast<std::uint32_t>(count)};
   }
 
  private:
-  // `padding` more items follow the copy, with all their bits set.
-  template <class T>
-  __device__ const T* copy(const T* from, size_t count, unsigned padding = 0) {
-    const auto bytes = static_cast<unsigned>(count * sizeof(T));
-    const bool aligned = reinterpret_cast<std::uintptr_t>(from) % sizeof(uint4) == 0;
-    const unsigned packs = aligned ? bytes / sizeof(uint4) : 0;
-    T* to = reinterpret_cast<T*>(next_);
-#pragma unroll 4
-    for (unsigned i = thread_; i < packs; i += threads_) {
-      reinterpret_cast<uint4*>(to)[i] = reinterpret_cast<const uint4*>(from)[i];
-    }
+  // Calls `write(i, read(i))` for each i below `count`. A thread's reads are in flight together,
+  // which unrolling alone does not bring about.
+  template <class Read, class Write>
+  __device__ void deal(unsigned count, const Read& read, const Write& write) const {
+    constexpr unsigned batch = 4;
 #pragma unroll 1
-    for (unsigned i = packs * sizeof(uint4) / sizeof(T) + thread_; i < count; i += threads_)
-      to[i] = from[i];
+    for (unsigned first = thread_; first < count; first += batch * threads_) {
+      decltype(read(first)) items[batch];
+#pragma unroll
+      for (unsigned j = 0; j < batch; ++j) items[j] = read(lesser(first + j * threads_, count - 1));
+#pragma unroll
+      for (unsigned j = 0; j < batch; ++j) {
+        if (first + j * threads_ < count) write(first + j * threads_, items[j]);
+      }
+    }
+  }
+
+  // Item i of the copy is `from[i << stride_bits]`. `padding` more items follow it, with all their
+  // bits set.
+  template <class T>
+  __device__ const T* copy(const T* from, size_t count, int stride_bits = 0, unsigned padding = 0) {
+    const auto bytes = static_cast<unsigned>(count * sizeof(T));
+    const bool packable =
+        stride_bits == 0 && reinterpret_cast<std::uintptr_t>(from) % sizeof(uint4) == 0;
+    const unsigned packs = packable ? bytes / sizeof(uint4) : 0;
+    const unsigned packed = packs * sizeof(uint4) / sizeof(T);
+    T* to = reinterpret_cast<T*>(next_);
+    deal(
+        packs, [&](unsigned i) { return reinterpret_cast<const uint4*>(from)[i]; },
+        [&](unsigned i, uint4 pack) { reinterpret_cast<uint4*>(to)[i] = pack; });
+    deal(
+        count - packed, [&](unsigned i) { return from[(packed + i) << stride_bits]; },
+        [&](unsigned i, T item) { to[packed + i] = item; });
 #pragma unroll 1
     for (unsigned i = thread_; i < padding * sizeof(T); i += threads_)
       next_[bytes + i] = static_cast<char>(0xff);
@@ -124,16 +129,15 @@ class stager {
     return probes;
   }
 
-  // Claims no memory: a tree that is filled is all that is staged.
-  template <class Table, class Word = typename Table::word>
-  __device__ word_tree<Word> tree_of(const Table& table, bool fill) const {
-    Word* nodes = reinterpret_cast<Word*>(next_);
-    const auto size = static_cast<unsigned>(table.size());
-    const auto tree = word_tree<Word>::of(nodes, size);
-#pragma unroll 8
-    for (unsigned i = thread_; fill && i < size; i += threads_)
-      nodes[tree.node_of(i)] = word_at(table, i);
-    return tree;
+  // Takes all the room that it can use.
+  template <class Table>
+  __device__ sampled_table<Table> sample(const Table& table) const {
+    auto* nodes = reinterpret_cast<typename Table::word*>(next_);
+    const auto sampled = sampled_table<Table>::of(table, nodes, bytes_);
+    deal(
+        sampled.samples, [&](unsigned i) { return sampled.sample_at(i); },
+        [&](unsigned i, auto key) { nodes[sampled.tree.node_of(i)] = key; });
+    return sampled;
   }
 
   char* next_;
@@ -145,17 +149,31 @@ class stager {
 // A table that is staged if there was room, and otherwise as it was.
 template <class Word>
 struct maybe_staged_table : indexed_table<Word> {
-  bool is_staged;
-  near_table<Word> staged;
+  enum class held : std::uint8_t { not_at_all, as_windows, as_tree };
+
+  held how = held::not_at_all;
+  near_table<Word> windows{};
+  sampled_table<bare_table<Word>> tree{};
+
+  __device__ void hold(const near_table<Word>& staged) {
+    how = held::as_windows;
+    windows = staged;
+  }
+
+  __device__ void hold(const sampled_table<bare_table<Word>>& staged) {
+    how = held::as_tree;
+    tree = staged;
+  }
 
   template <int Count, class TableOf>
   LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
                                    sides wanted, bracket<Word> (&found)[Count]) {
     const maybe_staged_table& table = table_of(0);
-    if (table.is_staged) {
-      near_table<Word>::find(always{table.staged}, bounds, wanted, found);
-    } else {
-      indexed_table<Word>::find(table_of, bounds, wanted, found);
+    switch (table.how) {
+      case held::as_windows:
+        return table.windows.find(always{table.windows}, bounds, wanted, found);
+      case held::as_tree: return table.tree.find(always{table.tree}, bounds, wanted, found);
+      default: return indexed_table<Word>::find(table_of, bounds, wanted, found);
     }
   }
 };
@@ -180,9 +198,13 @@ __device__ auto stage(const table_view<Key>& view, void* shared, std::size_t byt
   using word = detail::word_t<Key>;
   const bool fits =
       view.size() < detail::shortest_sector_table && detail::tree_bytes<word>(view.size()) <= bytes;
-  detail::maybe_staged_table<word> table{view.table, fits, {}};
+  detail::maybe_staged_table<word> table{view.table};
   __syncthreads();  // the block may still be searching the table that it staged here before
-  if (fits) table.staged = detail::stager(shared, bytes).stage<detail::staging::keys>(view.table);
+  if (fits) {
+    detail::stager(shared, bytes).stage<detail::staging::keys>(view.table, [&](const auto& staged) {
+      table.hold(staged);
+    });
+  }
   __syncthreads();
   return table_view<Key, decltype(table)>{table};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lanewise/search/bisect.hpp"
+#include "lanewise/search/candidates.hpp"
 #include "lanewise/search/index_layout.hpp"
 
 namespace lanewise::detail {
@@ -23,24 +24,6 @@ struct bare_table {
                                    sides wanted, bracket<Word> (&found)[Count]) {
     bisect<std::uint32_t>(table_of, bounds, wanted, found);
   }
-
-  // The rank of `bound`, known to be from `low` to `high`.
-  template <class Position>
-  [[nodiscard]] LANEWISE_INLINE Position rank_between(Position low, Position high,
-                                                      Word bound) const {
-    return partition_point(low, high, [&](Position i) { return words[i] < bound; });
-  }
-
-  // A bucket is often crowded by one repeated key, and then the rank is at one of its ends. Closes
-  // the range if so.
-  LANEWISE_INLINE void try_ends(std::uint32_t& low, std::uint32_t& high, Word bound) const {
-    if (high <= low || high - low <= 16) return;
-    if (words[high - 1] < bound) {
-      low = high;
-    } else if (words[low] >= bound) {
-      high = low;
-    }
-  }
 };
 
 template <class Word>
@@ -59,64 +42,24 @@ struct compact_table : bare_table<Word> {
                                    sides wanted, bracket<Word> (&found)[Count]) {
     const compact_table& table = table_of(0);
     std::uint32_t buckets[Count];
-    std::uint32_t rank[Count];
+    candidates<std::uint32_t> ranks[Count];
     table.model.find_buckets(bounds, buckets);
-    table.search_buckets(bounds, buckets, rank);
     LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) found[j] = bracket_at(table, rank[j], wanted);
+    for (int j = 0; j < Count; ++j) ranks[j] = table.rest_of(buckets[j], table.ranks[buckets[j]]);
+    table.finish(bounds, ranks);
+    bracket_each(table, ranks, wanted, found);
   }
 
-  // The rank of `bound`, which is in `bucket` and known to be at least `low`.
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t search_crowded(std::uint32_t bucket,
-                                                             std::uint32_t low, Word bound) const {
-    return search_rest(low, ranks[bucket + 1], bound);
+  // The ranks of `bucket` from `low` on.
+  [[nodiscard]] LANEWISE_INLINE auto rest_of(std::uint32_t bucket, std::uint32_t low) const {
+    return candidates<std::uint32_t>::between(low, ranks[bucket + 1]);
   }
 
- private:
-  // A binary search of just the bucket, which reads nothing where that is empty.
   template <int Count>
-  LANEWISE_INLINE void search_buckets(const Word (&bounds)[Count],
-                                      const std::uint32_t (&buckets)[Count],
-                                      std::uint32_t (&rank)[Count]) const {
-    std::uint32_t high[Count];
-    std::uint32_t probe[Count];
-    bool open = false;
-    LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) {
-      rank[j] = ranks[buckets[j]];
-      high[j] = ranks[buckets[j] + 1];
-      open |= rank[j] < high[j];
-    }
-    constexpr int usual_steps = 3;  // settle any bucket that is not crowded
-    LANEWISE_UNROLL
-    for (int step = 0; step < usual_steps; ++step) {
-      if (!open) return;
-      Word seen[Count];
-      LANEWISE_UNROLL
-      for (int j = 0; j < Count; ++j) {
-        probe[j] = (rank[j] + high[j]) / 2;
-        seen[j] = rank[j] < high[j] ? this->words[probe[j]] : ~Word{0};
-      }
-      open = false;
-      LANEWISE_UNROLL
-      for (int j = 0; j < Count; ++j) {
-        if (seen[j] < bounds[j]) {
-          rank[j] = probe[j] + 1;
-        } else {
-          high[j] = probe[j];
-        }
-        open |= rank[j] < high[j];
-      }
-    }
-    if (!open) return;
-    LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) rank[j] = search_rest(rank[j], high[j], bounds[j]);
-  }
-
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t search_rest(std::uint32_t low, std::uint32_t high,
-                                                          Word bound) const {
-    this->try_ends(low, high, bound);
-    return this->rank_between(low, high, bound);
+  LANEWISE_INLINE void finish(const Word (&bounds)[Count],
+                              candidates<std::uint32_t> (&open)[Count]) const {
+    try_ends(words_in<Word>{this->words}, bounds, open);
+    settle(words_in<Word>{this->words}, bounds, open);
   }
 };
 
@@ -128,26 +71,39 @@ struct vast_table : bare_table<Word> {
   LANEWISE_INLINE static void find(const TableOf& table_of, const Word (&bounds)[Count],
                                    sides wanted, bracket<Word> (&found)[Count]) {
     const vast_table& table = table_of(0);
-    for (int j = 0; j < Count; ++j) {
-      found[j] = bracket_at(table, table.descend(size_t{0}, table.count, bounds[j]), wanted);
-    }
+    candidates<size_t> ranks[Count];
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) ranks[j] = {0, table.count};
+    table.finish(bounds, ranks);
+    bracket_each(table, ranks, wanted, found);
   }
 
-  // `rank_between`, in a third of the reads.
-  template <class Position>
-  [[nodiscard]] LANEWISE_INLINE Position descend(Position low, Position high, Word bound) const {
+  // `settle`, in a third of the reads of memory.
+  template <class Position, int Count>
+  LANEWISE_INLINE void finish(const Word (&bounds)[Count],
+                              candidates<Position> (&ranks)[Count]) const {
+    try_ends(words_in<Word>{this->words}, bounds, ranks);
     const pyramid_shape shape{this->count};
-    const int top = high > low ? (bit_width(high - low) - 2) / shape.step_bits : 0;
+    const int top = (bit_width(widest_of(ranks)) - 2) / shape.step_bits;
     LANEWISE_NO_UNROLL
     for (int level = lesser(top, shape.levels()); level > 0; --level) {
       const int bits = level * shape.step_bits;
-      const Word* lasts = pyramid + shape.start(level);
-      const Position group =
-          partition_point(low >> bits, high >> bits, [&](Position i) { return lasts[i] < bound; });
-      low = greater(low, group << bits);
-      high = lesser(high, group << bits | ((Position{1} << bits) - 1));
+      candidates<Position> groups[Count];
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        const auto [low, more] = ranks[j];
+        groups[j] = {low >> bits, ((low + more) >> bits) - (low >> bits)};
+      }
+      settle(words_in<Word>{pyramid + shape.start(level)}, bounds, groups);
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        const auto [low, more] = ranks[j];
+        const Position first = groups[j].low << bits;
+        const Position last = first | ((Position{1} << bits) - 1);
+        ranks[j] = candidates<Position>::between(greater(low, first), lesser(low + more, last));
+      }
     }
-    return this->rank_between(low, high, bound);
+    settle(words_in<Word>{this->words}, bounds, ranks);
   }
 };
 
@@ -167,10 +123,24 @@ struct sector_table : vast_table<Word> {
                                    sides wanted, bracket<Word> (&found)[Count]) {
     const sector_table& table = table_of(0);
     std::uint32_t buckets[Count];
-    sector<Word> read[Count];
     table.model.find_buckets(bounds, buckets);
+    table.search_sectors(bounds, buckets, wanted, found);
+  }
+
+  template <int Count>
+  LANEWISE_INLINE void search_sectors(const Word (&bounds)[Count],
+                                      const std::uint32_t (&buckets)[Count], sides wanted,
+                                      bracket<Word> (&found)[Count]) const {
+    sector<Word> read[Count];
     LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) read[j] = table.sectors[buckets[j]];
+    for (int j = 0; j < Count; ++j) {
+#ifdef __CUDA_ARCH__
+      // A sector takes two loads. If the compiler puts others between them, it is often fetched
+      // twice.
+      if (j != 0) __syncwarp(__activemask());
+#endif
+      read[j] = sectors[buckets[j]];
+    }
 
     bool crowded[Count];
     bool any_crowded = false;
@@ -178,23 +148,26 @@ struct sector_table : vast_table<Word> {
     for (int j = 0; j < Count; ++j) {
       crowded[j] = read[j].keys[window - 1] < bounds[j];
       any_crowded |= crowded[j];
-      found[j] = table.search_sector(read[j], bounds[j], wanted);
+      found[j] = search_sector(read[j], bounds[j], wanted);
     }
     if (!any_crowded) return;
+    candidates<std::uint32_t> ranks[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      if (!crowded[j]) continue;
-      const auto low = static_cast<std::uint32_t>(found[j].rank);
-      found[j] = bracket_at(table, table.search_crowded(buckets[j], low, bounds[j]), wanted);
+      ranks[j] = {static_cast<std::uint32_t>(found[j].rank), 0};
+      if (crowded[j]) ranks[j] = rest_of(buckets[j], ranks[j].low);
+    }
+    this->finish(bounds, ranks);
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      if (crowded[j]) found[j] = bracket_at(*this, ranks[j].low, wanted);
     }
   }
 
-  // The rank of `bound`, which is in `bucket` and known to be at least `low`.
-  [[nodiscard]] LANEWISE_INLINE std::uint32_t search_crowded(std::uint32_t bucket,
-                                                             std::uint32_t low, Word bound) const {
-    auto high = static_cast<std::uint32_t>(sectors[bucket + 1].rank) + sector<Word>::keys_before;
-    this->try_ends(low, high, bound);
-    return this->descend(low, high, bound);
+  // The ranks of `bucket` from `low` on.
+  [[nodiscard]] LANEWISE_INLINE auto rest_of(std::uint32_t bucket, std::uint32_t low) const {
+    const auto next = static_cast<std::uint32_t>(sectors[bucket + 1].rank);
+    return candidates<std::uint32_t>::between(low, next + sector<Word>::keys_before);
   }
 
  private:

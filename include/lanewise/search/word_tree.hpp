@@ -3,7 +3,7 @@
 // in one bank of shared memory.
 #pragma once
 
-#include "lanewise/core/arithmetic.hpp"
+#include "lanewise/search/table.hpp"
 
 namespace lanewise::detail {
 
@@ -22,25 +22,45 @@ struct word_tree {
     // Number the words from 1 as if the last level were full: a number's trailing zeros are then
     // its node's height.
     const std::uint32_t number = rank < 2 * leaves ? rank + 1 : 2 * (rank + 1 - leaves);
-    return (2 * last_level + number) >> bit_width(number & -number);
+    return above_lowest_bit(2 * last_level + number, number);
   }
 
+  // Reads node 0 in place of a word that is wanted but does not exist.
   template <int Count>
-  LANEWISE_INLINE void find_ranks(const Word (&bounds)[Count], std::uint32_t (&rank)[Count]) const {
-    std::uint32_t node[Count];
+  LANEWISE_INLINE void find(const Word (&bounds)[Count], sides wanted,
+                            bracket<Word> (&found)[Count]) const {
+    // Counting in bytes spares each step an instruction.
+    constexpr std::uint32_t size = sizeof(Word);
+    const auto node_at = [&](std::uint32_t byte) {
+      return *reinterpret_cast<const Word*>(reinterpret_cast<const char*>(nodes) + byte);
+    };
+    std::uint32_t at[Count];
     LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) node[j] = 1;
+    for (int j = 0; j < Count; ++j) at[j] = size;
     LANEWISE_NO_UNROLL
     for (std::uint32_t level = 1; level < last_level; level *= 2) {
       LANEWISE_UNROLL
-      for (int j = 0; j < Count; ++j) node[j] += node[j] + (nodes[node[j]] < bounds[j] ? 1 : 0);
+      for (int j = 0; j < Count; ++j) at[j] = 2 * at[j] + (node_at(at[j]) < bounds[j] ? size : 0);
     }
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      const std::uint32_t before = node[j] - last_level;
-      const Word leaf = before < leaves ? nodes[node[j]] : ~Word{0};
-      rank[j] = before + lesser(before, leaves) + (leaf < bounds[j] ? 1 : 0);
+      const std::uint32_t node = at[j] / size;
+      const std::uint32_t before = node - last_level;
+      const std::uint32_t passes =
+          (before < leaves ? node_at(at[j]) : ~Word{0}) < bounds[j] ? 1 : 0;
+      // Its bits are the turns taken. The last right turn was at the word before, the last left
+      // turn at the word after.
+      const std::uint32_t path = before < leaves ? 2 * node + passes : node;
+      found[j] = {before + lesser(before, leaves) + passes,
+                  wanted.before ? nodes[above_lowest_bit(path, path)] : 0,
+                  wanted.after ? nodes[above_lowest_bit(path, ~path)] : 0};
     }
+  }
+
+ private:
+  // The bits of `value` above the lowest that is set in `bits`.
+  LANEWISE_INLINE static std::uint32_t above_lowest_bit(std::uint32_t value, std::uint32_t bits) {
+    return value >> bit_width(bits ^ (bits - 1));
   }
 };
 
