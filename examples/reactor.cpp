@@ -5,53 +5,87 @@
 #include <numeric>
 
 #include "lanewise/partition.hpp"
-#include "lanewise/permute.hpp"
 #include "lanewise/search.hpp"
 #include "lanewise/sort.hpp"
 #include "support.hpp"
 
 using namespace example;
 
-constexpr std::size_t nuclides = 355;
-constexpr std::size_t points = 11'303;
-constexpr std::size_t columns = 5;
+constexpr int nuclides = 355;
+constexpr int points = 11'303;
+constexpr int columns = 5;
 constexpr std::array nuclides_in_material{321, 5, 4, 4, 27, 21, 21, 21, 21, 21, 9, 9};
 constexpr std::array material_weights{.140, .052, .275, .134, .154, .064,
                                       .066, .055, .008, .015, .025, .013};
 #ifdef __CUDACC__
-constexpr std::size_t lookups = 17'000'000;
+constexpr int lookups = 17'000'000;
+constexpr int bands = 1 << 14;
 #else
-constexpr std::size_t lookups = 50'000;
+constexpr int lookups = 50'000;
+constexpr int bands = 1 << 10;
 #endif
 
-struct ingredient {
+struct alignas(16) point {
+  double energy;
+  double values[columns];
+};
+
+struct alignas(16) ingredient {
   int nuclide;
   double density;
 };
 
-// `Grids` is anything with `grids[nuclide].locate(energy)`.
-template <class Grids>
-struct largest_cross_section {
-  Grids grids;
-  std::span<const double> values;
-  std::span<const ingredient> ingredients;
-  std::span<const int> first_ingredient;
+// The arrays of the problem, in the executor's memory.
+struct reactor_data {
+  const point* tables;
+  const ingredient* ingredients;
+  const int* first_ingredient;  // of each material
+  const double* energies;       // of each look-up
+  const int* in_material;
+};
 
-  LANEWISE_HOST_DEVICE int operator()(double energy, int material) const {
-    double sums[columns] = {};
-    for (int i = first_ingredient[material]; i < first_ingredient[material + 1]; ++i) {
-      const auto [nuclide, density] = ingredients[i];
-      const auto [interval, fraction] = grids[nuclide].locate(energy);
-      const double* low = &values[(nuclide * points + interval) * columns];
-      for (std::size_t column = 0; column < columns; ++column) {
-        sums[column] += density * (low[column] + fraction * (low[columns + column] - low[column]));
+struct cross_sections {
+  double sums[columns] = {};
+
+  LANEWISE_HOST_DEVICE void add(double density, const point& low, const point& high,
+                                double fraction) {
+    for (int column = 0; column < columns; ++column) {
+      sums[column] +=
+          density * (low.values[column] + fraction * (high.values[column] - low.values[column]));
+    }
+  }
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE int largest() const {
+    int best = 0;
+    double most = sums[0];
+    for (int column = 1; column < columns; ++column) {
+      if (sums[column] > most) {
+        best = column;
+        most = sums[column];
       }
     }
-    int largest = 0;
-    for (int column = 1; column < int{columns}; ++column) {
-      if (sums[column] > sums[largest]) largest = column;
+    return best;
+  }
+};
+
+// Answers look-up i. `Grids` is anything with `grids[nuclide].locate(energy)`.
+template <class Grids>
+struct look_up_one {
+  reactor_data data;
+  Grids grids;
+  int* largest;
+
+  LANEWISE_HOST_DEVICE void operator()(int i) const {
+    const double energy = data.energies[i];
+    const int material = data.in_material[i];
+    cross_sections total;
+    for (int k = data.first_ingredient[material]; k < data.first_ingredient[material + 1]; ++k) {
+      const auto [nuclide, density] = data.ingredients[k];
+      const auto [interval, fraction] = grids[nuclide].locate(energy);
+      const point* low = &data.tables[nuclide * points + interval];
+      total.add(density, low[0], low[1], fraction);
     }
-    return largest;
+    largest[i] = total.largest();
   }
 };
 
@@ -66,7 +100,95 @@ struct bisected_grids {
   [[nodiscard]] LANEWISE_HOST_DEVICE lw::location<double> locate(double energy) const {
     const double* low = upper_bound(energies + 1, energies + points - 1, energy) - 1;
     const double fraction = (energy - low[0]) / (low[1] - low[0]);
-    return {static_cast<std::size_t>(low - energies), std::fmin(std::fmax(fraction, 0.0), 1.0)};
+    return {static_cast<std::size_t>(low - energies), std::clamp(fraction, 0.0, 1.0)};
+  }
+};
+
+// The fast way puts the look-ups in order of material and energy, so that neighbours read the same
+// few points. Energies lie in [0, 1), and with powers of two their groups and bands are exact.
+struct group_of {
+  static constexpr int per_material = 64 * bands;
+  static constexpr int count = per_material * int{nuclides_in_material.size()};
+
+  LANEWISE_HOST_DEVICE int operator()(double energy, int material) const {
+    return material * per_material + static_cast<int>(energy * per_material);
+  }
+};
+
+// One search of each table, for a band's lower edge, serves all the look-ups in that band.
+struct edge_of_search {
+  LANEWISE_HOST_DEVICE double operator()(std::int64_t search) const {
+    const int band = static_cast<int>(search) / nuclides;
+    return static_cast<double>(band) / bands;
+  }
+};
+
+struct table_of_search {
+  LANEWISE_HOST_DEVICE int operator()(std::int64_t search) const {
+    return static_cast<int>(search) % nuclides;
+  }
+};
+
+// Answers a run of look-ups in that order. They usually share each table's interval.
+struct look_up_run {
+  static constexpr int length = 4;
+  static_assert(lookups % length == 0);
+
+  reactor_data data;
+  const std::uint16_t* points_below;  // for each band, in each table
+  const int* order;
+  int* largest;
+
+  struct interval {
+    point low;
+    point high;
+    double inverse_width;
+  };
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE interval find(int nuclide, double energy) const {
+    const point* table = data.tables + std::ptrdiff_t{nuclide} * points;
+    const int below = points_below[static_cast<int>(energy * bands) * nuclides + nuclide];
+    int above = std::clamp(below, 1, points - 1);
+    point low = table[above - 1];
+    point high = table[above];
+    while (above < points - 1 && high.energy <= energy) {
+      low = high;
+      high = table[++above];
+    }
+    return {low, high, 1 / (high.energy - low.energy)};
+  }
+
+  LANEWISE_HOST_DEVICE void operator()(int run) const {
+    const int* mine = order + std::ptrdiff_t{run} * length;
+    double energies[length];
+    for (int j = 0; j < length; ++j) energies[j] = data.energies[mine[j]];
+    const int first = data.in_material[mine[0]];
+    const int last = data.in_material[mine[length - 1]];
+    for (int material = first; material <= last; ++material) {
+      cross_sections totals[length];
+      add_up(material, energies, totals);
+      for (int j = 0; j < length; ++j) {
+        if (first == last || data.in_material[mine[j]] == material)
+          largest[mine[j]] = totals[j].largest();
+      }
+    }
+  }
+
+  LANEWISE_HOST_DEVICE void add_up(int material, const double (&energies)[length],
+                                   cross_sections (&totals)[length]) const {
+    const int end = data.first_ingredient[material + 1];
+    for (int k = data.first_ingredient[material]; k < end; ++k) {
+      const auto [nuclide, density] = data.ingredients[k];
+      interval held = find(nuclide, energies[0]);
+      LANEWISE_UNROLL
+      for (int j = 0; j < length; ++j) {
+        const double energy = energies[j];
+        if (j != 0 && (energy < held.low.energy || energy >= held.high.energy))
+          held = find(nuclide, energy);
+        const double fraction = (energy - held.low.energy) * held.inverse_width;
+        totals[j].add(density, held.low, held.high, std::clamp(fraction, 0.0, 1.0));
+      }
+    }
   }
 };
 
@@ -88,74 +210,83 @@ struct materials {
   }
 };
 
-template <class Grids>
-void look_up_all(const largest_cross_section<Grids>& look_up, const array<double>& energies,
-                 const array<int>& in_material, array<int>& largest) {
 #ifdef __CUDACC__
-  thrust::transform(thrust::cuda::par_nosync, energies.begin(), energies.end(), in_material.begin(),
-                    largest.begin(), look_up);
+template <class Body>
+__global__ void each_kernel(int count, Body body) {
+  const auto i = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  if (i < count) body(i);
+}
+#endif
+
+template <class Body>
+void for_each_below(int count, const Body& body) {
+#ifdef __CUDACC__
+  constexpr int threads = 128;
+  each_kernel<<<(count + threads - 1) / threads, threads>>>(count, body);
 #else
-  std::ranges::transform(energies, in_material, largest.begin(), look_up);
+  for (int i = 0; i < count; ++i) body(i);
 #endif
 }
 
-// Look-ups of one material and nearly one energy read the same few points of each table. A band is
-// some two points wide, and all the materials' bands can be numbered in 16 bits.
-struct band_of {
-  static constexpr int per_material = 5'461;
-  static constexpr int count = per_material * int{nuclides_in_material.size()};
-
-  LANEWISE_HOST_DEVICE int operator()(double energy, int material) const {
-    return material * per_material + static_cast<int>(energy * per_material);
+std::vector<point> points_at(const std::vector<double>& energies) {
+  const auto values = random_items(energies.size() * columns, std::uniform_real_distribution());
+  std::vector<point> made(energies.size());
+  for (std::size_t i = 0; i < made.size(); ++i) {
+    made[i].energy = energies[i];
+    std::copy_n(&values[i * columns], columns, made[i].values);
   }
-};
-
-template <class LookUp>
-struct look_up_at {
-  LookUp look_up;
-  std::span<const double> energies;
-  std::span<const int> in_material;
-
-  LANEWISE_HOST_DEVICE int operator()(int i) const { return look_up(energies[i], in_material[i]); }
-};
+  return made;
+}
 
 void reactor() {
   const std::uniform_real_distribution unit;
-  array<double> grid_energies(random_items(nuclides * points, unit));
-  const auto tables = lw::rows(nuclides, points);
-  lw::sort(on, grid_energies, tables, grid_energies);
-  const lw::sorted_index grids(on, lw::tables(grid_energies, tables));
+  array<double> grid_energies(random_items(std::size_t{nuclides} * points, unit));
+  const auto rows = lw::rows(nuclides, points);
+  lw::sort(on, grid_energies, rows, grid_energies);
+  const auto grids = lw::tables(grid_energies, rows);
+  const lw::sorted_index index(on, grids);
 
   const materials made;
+  const array<point> tables(points_at(to_host(grid_energies)));
   const array<ingredient> ingredients(made.ingredients);
   const array<int> first_ingredient(made.first_ingredient);
-  const array<double> values(random_items(nuclides * points * columns, unit));
   const array<double> energies(random_items(lookups, unit));
   const array<int> in_material(random_items(
       lookups, std::discrete_distribution(material_weights.begin(), material_weights.end())));
+  const reactor_data data{span_of(tables).data(), span_of(ingredients).data(),
+                          span_of(first_ingredient).data(), span_of(energies).data(),
+                          span_of(in_material).data()};
 
-  const auto in = [&]<class Grids>(Grids searched) {
-    return largest_cross_section<Grids>{searched, span_of(values), span_of(ingredients),
-                                        span_of(first_ingredient)};
-  };
-  const auto as_they_come = [&](auto look_up) {
-    return
-        [&, look_up](array<int>& largest) { look_up_all(look_up, energies, in_material, largest); };
+  const auto as_they_come = [&]<class Grids>(Grids searched) {
+    return [&, searched](array<int>& largest) {
+      for_each_below(lookups, look_up_one<Grids>{data, searched, span_of(largest).data()});
+    };
   };
   array<int> order(lookups);
-  const auto band_by_band = [&](array<int>& largest) {
-    const auto bands = lw::map(band_of{}, energies, in_material);
-    lw::partition_by(on, lw::iota(lookups), bands, band_of::count, order, lw::discard);
-    const look_up_at<decltype(in(grids.view()))> look_up{in(grids.view()), span_of(energies),
-                                                         span_of(in_material)};
-    lw::scatter(on, lw::map(look_up, order), order, largest);
+  array<std::uint16_t> points_below(std::size_t{bands} * nuclides);
+  const auto in_order = [&](array<int>& largest) {
+    const auto groups = lw::map(group_of{}, energies, in_material);
+    lw::partition_by(on, lw::iota(lookups), groups, group_of::count, order, lw::discard);
+    const auto searches = lw::iota(points_below.size());
+    lw::lower_bound(
+        on, grids,
+        lw::by_id(lw::map(edge_of_search{}, searches), lw::map(table_of_search{}, searches)),
+        points_below);
+    for_each_below(lookups / look_up_run::length,
+                   look_up_run{data, span_of(points_below).data(), span_of(order).data(),
+                               span_of(largest).data()});
   };
-  std::printf("  %zu look-ups; the index takes %zu MB\n", lookups, grids.bytes() / 1'000'000);
+
+  const std::size_t table_bytes =
+      span_of(tables).size_bytes() + span_of(grid_energies).size_bytes();
+  std::printf("  %d look-ups in %zu MB of tables; the index takes %zu MB more, the bands %zu MB\n",
+              lookups, table_bytes / 1'000'000, index.bytes() / 1'000'000,
+              span_of(points_below).size_bytes() / 1'000'000);
   race<int> timed("The largest of five cross sections, for each", lookups);
   timed.reference_on_executor("a binary search in each table",
-                              as_they_come(in(bisected_grids{span_of(grid_energies).data()})));
-  timed.enter("view[nuclide].locate", as_they_come(in(grids.view())));
-  timed.enter("the same, after lw::partition_by", band_by_band);
+                              as_they_come(bisected_grids{span_of(grid_energies).data()}));
+  timed.enter("view[nuclide].locate", as_they_come(index.view()));
+  timed.enter("lw::partition_by, and a search for each band", in_order);
 }
 
 int main() { return run("Cross sections of a reactor", {reactor}); }
