@@ -41,8 +41,8 @@ struct many_tables {
   }
 
   void sort_queries() {
-    std::vector<std::pair<float, int>> pairs;
-    for (std::size_t i = 0; i < queries.size(); ++i) pairs.emplace_back(queries[i], ids[i]);
+    std::vector<std::pair<float, int>> pairs(queries.size());
+    for (std::size_t i = 0; i < queries.size(); ++i) pairs[i] = {queries[i], ids[i]};
     std::ranges::stable_sort(pairs, key_less{}, [](const auto& pair) { return pair.first; });
     for (std::size_t i = 0; i < queries.size(); ++i) std::tie(queries[i], ids[i]) = pairs[i];
   }

@@ -18,9 +18,14 @@ class interpolation_job : public interval_lookup<Key> {
     Real value;
   };
 
-  struct recipe {
+  // Holds the first column's values as they were read. Not using them yet lets the reads of a batch
+  // overlap.
+  struct site {
     source from;
-    Real constant = 0;
+    size_t row;  // where the low knot's values start
+    interval<Key, Query> x;
+    Real low;  // or the constant
+    Real high;
   };
 
  public:
@@ -48,10 +53,12 @@ class interpolation_job : public interval_lookup<Key> {
                               const bracket<word> (&found)[Count], size_t first,
                               int remaining) const {
     if (answer_by_lines<Stride>(table_of, queries, found, first, remaining)) return;
+    site places[Count];
+    LANEWISE_UNROLL
+    for (int j = 0; j < Count; ++j) places[j] = site_of(table_of(j), queries[j], found[j]);
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      if (j * Stride < remaining)
-        answer_one(table_of(j), queries[j], found[j], first + j * size_t{Stride});
+      if (j * Stride < remaining) write(first, j * Stride, places[j]);
     }
   }
 
@@ -89,6 +96,7 @@ class interpolation_job : public interval_lookup<Key> {
       ends[j][0] = from[0];
       ends[j][1] = from[1];
     }
+    keep_reads_here<Count>();  // not one after each division
     Real lines[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
@@ -110,51 +118,67 @@ class interpolation_job : public interval_lookup<Key> {
   }
 
   template <class Table>
-  LANEWISE_INLINE void answer_one(const Table& table, Query query, bracket<word> found,
-                                  size_t i) const {
-    recipe rule{law_ == law::histogram ? source::one_knot : source::two_knots};
-    if (found.rank == 0 || !this->has_knot_after(table, found)) rule = outside(table, query, found);
-    const size_t row = ((ManyTables ? table.offset() : 0) + found.rank - 1) * columns_;
-    const interval<Key, Query> x = interval_of(query, found);
-    const step<Real> along = x.template from_nearer_knot<Real>();
+  [[nodiscard]] LANEWISE_INLINE site site_of(const Table& table, Query query,
+                                             bracket<word> found) const {
+    site place{law_ == law::histogram ? source::one_knot : source::two_knots, 0, {}, 0, 0};
+    if (found.rank == 0 || !this->has_knot_after(table, found))
+      place = outside(table, query, found);
+    place.row = ((ManyTables ? table.offset() : 0) +
+                 (static_cast<decltype(table.size())>(found.rank) - 1)) *
+                columns_;
+    place.x = interval_of(query, found);
+    read(place, 0);
+    return place;
+  }
+
+  LANEWISE_INLINE void write(size_t first, unsigned j, site place) const {
+    const step<Real> along = place.x.template from_nearer_knot<Real>();
+    if (columns_ == 1) return store(advanced(out_, first), j, value(place, along));
     LANEWISE_NO_UNROLL
     for (std::uint32_t column = 0; column < columns_; ++column) {
-      Real value = rule.constant;
-      if (rule.from != source::constant) value = real_of(values_[row + column]);
-      if (rule.from == source::two_knots) {
-        const Real high = real_of(values_[row + columns_ + column]);
-        const Real line = along.line(value, high);
-        value =
-            law_ == law::linear && along.is_right(line) ? line : value_by_law(law_, x, value, high);
-      }
-      store(out_, i * columns_ + column, value);
+      if (column != 0) read(place, column);
+      store(out_, (first + j) * columns_ + column, value(place, along));
     }
   }
 
   // For a query that no interval holds. Moves `found` to just after the low knot to use, if any.
   template <class Table>
-  LANEWISE_INLINE recipe outside(const Table& table, Query query, bracket<word>& found) const {
+  LANEWISE_INLINE site outside(const Table& table, Query query, bracket<word>& found) const {
+    const auto from = [](source kind, Real constant) { return site{kind, 0, {}, constant, 0}; };
     const bool below = found.rank == 0;
     const bool has_no_knots = below && !this->has_knot_after(table, found);
     if (below) found.rank = 1;
     if (is_nan(query) || has_no_knots) {
-      return {source::constant, not_a_number<Real>()};
+      return from(source::constant, not_a_number<Real>());
     }
     const threshold<word> at_query = threshold_for<Key>(query, false);
     if (!below && !at_query.past_all && found.before == at_query.word) {
-      return {source::one_knot};
+      return from(source::one_knot, 0);
     }
     if (below ? left_.is_set : right_.is_set)
-      return {source::constant, below ? left_.value : right_.value};
+      return from(source::constant, below ? left_.value : right_.value);
     if (extrapolate_) {
       // An end interval that is missing or has no width has no slope to continue.
       const bracket<word> end = bracket_at(table, below ? 1 : found.rank - 1, this->wanted());
       if (end.rank > 0 && this->has_knot_after(table, end) && end.before != end.after) {
         found = end;
-        return {source::two_knots};
+        return from(source::two_knots, 0);
       }
     }
-    return {source::one_knot};
+    return from(source::one_knot, 0);
+  }
+
+  LANEWISE_INLINE void read(site& place, std::uint32_t column) const {
+    const auto from = advanced(values_, place.row + column);
+    if (place.from != source::constant) place.low = real_of(from[0]);
+    if (place.from == source::two_knots) place.high = real_of(from[columns_]);
+  }
+
+  [[nodiscard]] LANEWISE_INLINE Real value(const site& place, step<Real> along) const {
+    const Real line = along.line(place.low, place.high);
+    const bool is_usual = law_ == law::linear && along.is_right(line);
+    if (place.from != source::two_knots) return place.low;
+    return is_usual ? line : value_by_law(law_, place.x, place.low, place.high);
   }
 
   LANEWISE_INLINE static Real real_of(typename Values::value_type value) {

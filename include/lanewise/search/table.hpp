@@ -13,6 +13,14 @@
 
 namespace lanewise::detail {
 
+// Stops a GPU's compiler from moving any of a batch's reads past this point.
+template <int Count>
+LANEWISE_INLINE void keep_reads_here() {
+#ifdef __CUDA_ARCH__
+  if constexpr (Count > 1) __syncwarp(__activemask());
+#endif
+}
+
 // Which of the two keys round a rank a search has to bring back.
 struct sides {
   bool before = false;

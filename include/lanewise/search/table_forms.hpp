@@ -134,11 +134,8 @@ struct sector_table : vast_table<Word> {
     sector<Word> read[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-#ifdef __CUDA_ARCH__
-      // A sector takes two loads. If the compiler puts others between them, it is often fetched
-      // twice.
-      if (j != 0) __syncwarp(__activemask());
-#endif
+      // A sector takes two loads. With others between them, it is often fetched twice.
+      if (j != 0) keep_reads_here<Count>();
       read[j] = sectors[buckets[j]];
     }
 

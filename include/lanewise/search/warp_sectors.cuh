@@ -13,8 +13,8 @@ template <class Word>
 struct warp_sector_table : sector_table<Word> {
   // Fewer buckets cost less to read than the search; more cost more than a sector a query.
   static constexpr std::uint32_t fewest_buckets = 48;
-  static constexpr std::uint32_t most_buckets = 320;
-  static constexpr std::uint32_t most_keys = 1024;
+  static constexpr std::uint32_t most_buckets = 512;
+  static constexpr std::uint32_t most_keys = 2048;
 
   // All lanes must make the call, unless `Count` is 1.
   template <int Count, class TableOf>
