@@ -11,8 +11,8 @@ namespace lanewise::detail {
 inline constexpr size_t most_walked_tables = 256;
 // Longer strides miss the cache one after another, where a batch of binary searches overlaps them.
 inline constexpr size_t most_walked_keys_per_query = 32;
-// A step of the walk takes about as long as a binary search of this many keys.
-inline constexpr size_limit fewest_walked_keys_per_table{size_t{1} << 14, 0};
+// A step of the walk is no faster than a binary search of a shorter table.
+inline constexpr size_limit fewest_walked_keys_per_table{size_t{1} << 12, 0};
 
 template <class Tables, class Queries>
 bool suits_walk(const cpu& on, const Tables& tables, const Queries& queries) {

@@ -37,7 +37,8 @@ struct step {
 
   // The value this far along a straight line.
   [[nodiscard]] LANEWISE_INLINE Real line(Real low, Real high) const {
-    return choose(at_low, low, choose(from_high, high, low) + fraction * (high - low));
+    const Real value = choose(from_high, high, low) + fraction * (high - low);
+    return at_low ? low : value;
   }
 
   // False where `line` may have met an overflow or an infinity.

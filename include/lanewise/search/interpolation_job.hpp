@@ -52,7 +52,10 @@ class interpolation_job : public interval_lookup<Key> {
   LANEWISE_INLINE void answer(const TableOf& table_of, const Query (&queries)[Count],
                               const bracket<word> (&found)[Count], size_t first,
                               int remaining) const {
-    if (answer_by_lines<Stride>(table_of, queries, found, first, remaining)) return;
+    constexpr bool is_of_a_warp = Stride > 1;  // a CPU predicts the general path's branches
+    if constexpr (is_of_a_warp) {
+      if (answer_by_lines<Stride>(table_of, queries, found, first, remaining)) return;
+    }
     site places[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) places[j] = site_of(table_of(j), queries[j], found[j]);
@@ -106,7 +109,8 @@ class interpolation_job : public interval_lookup<Key> {
       const Real line = along.line(low, high);
       const bool below = found[j].rank == 0;
       const bool above = static_cast<position>(found[j].rank) == table_of(j).size();
-      lines[j] = choose(below, low, choose(above, high, line));
+      const Real unless_below = above ? high : line;
+      lines[j] = below ? low : unless_below;
       usual &= below | above | along.is_right(line);
     }
     if (!usual) return false;

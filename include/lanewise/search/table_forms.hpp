@@ -110,6 +110,8 @@ struct vast_table : bare_table<Word> {
 template <class Word>
 struct sector_table : vast_table<Word> {
   static constexpr int window = sector<Word>::key_count;
+  // Longer descents go one by one: side by side they would push each other's groups out of L1.
+  static constexpr std::uint32_t longest_shared_descent = 512;
 
   bucket_model<Word, std::uint32_t> model;
   const sector<Word>* sectors;
@@ -154,7 +156,16 @@ struct sector_table : vast_table<Word> {
       ranks[j] = {static_cast<std::uint32_t>(found[j].rank), 0};
       if (crowded[j]) ranks[j] = rest_of(buckets[j], ranks[j].low);
     }
-    this->finish(bounds, ranks);
+    if (Count == 1 || widest_of(ranks) < longest_shared_descent) {
+      this->finish(bounds, ranks);
+    } else {
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        candidates<std::uint32_t> one[1] = {ranks[j]};
+        this->finish({bounds[j]}, one);
+        ranks[j] = one[0];
+      }
+    }
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
       if (crowded[j]) found[j] = bracket_at(*this, ranks[j].low, wanted);
