@@ -66,7 +66,14 @@ void split_by_bucket(const gpu& on, const Items& items, const Buckets& buckets, 
                         sort_order<std::uint32_t>(false),
                         {sorted.data()},
                         {items, out, false}};
-    radix_sort(on, by_bucket, count, row_layout{1, count, {}}, bit_width(k - 1), 1, write_offsets);
+    const row_layout whole{1, count, {}};
+    const int bits = bit_width(k - 1);
+    // Ranking an item takes a ballot for each bit that a digit may have.
+    if (constexpr int few_bits = 4; bits <= few_bits) {
+      radix_sort<few_bits>(on, by_bucket, count, whole, bits, 1, write_offsets);
+    } else {
+      radix_sort(on, by_bucket, count, whole, bits, 1, write_offsets);
+    }
   }
   if (searches) for_each(on, k + 1, write_offsets);
 }

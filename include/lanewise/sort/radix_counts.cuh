@@ -74,8 +74,8 @@ struct digit_counts {
 };
 
 template <class Job, class Layout>
-__global__ __launch_bounds__(radix_threads) void count_digits(radix_pass<Job> pass,
-                                                              digit_counts<Layout> counts) {
+__global__ __launch_bounds__(radix_threads, 4) void count_digits(radix_pass<Job> pass,
+                                                                 digit_counts<Layout> counts) {
   using tile_type = radix_tile<Job>;
   __shared__ unsigned so_far[radix_threads];
   // Start at the end, which the pass before has left in the cache, and leave the start there.

@@ -10,21 +10,22 @@
 namespace lanewise::detail {
 
 // The lanes whose `digit` equals this lane's. Left to itself, the compiler takes twice as many
-// instructions.
+// instructions, and does not negate by multiplying.
+template <int Bits>
 __device__ __forceinline__ unsigned lanes_with_same(unsigned digit) {
   unsigned peers = whole_warp;
 #pragma unroll
-  for (unsigned bit = 1; bit < radix_digits; bit *= 4) {
+  for (unsigned bit = 1; bit < 1U << Bits; bit *= 4) {
 #ifdef __CUDA_ARCH__
     asm volatile(
         "{ .reg .pred set; .reg .b32 low, high;"
         "  and.b32 low, %1, %2; setp.ne.u32 set, low, 0;"
-        "  vote.sync.ballot.b32 low, set, -1; @set not.b32 low, low;"
+        "  vote.sync.ballot.b32 low, set, -1; @set mad.lo.u32 low, low, %4, %4;"
         "  and.b32 high, %1, %3; setp.ne.u32 set, high, 0;"
-        "  vote.sync.ballot.b32 high, set, -1; @set not.b32 high, high;"
+        "  vote.sync.ballot.b32 high, set, -1; @set mad.lo.u32 high, high, %4, %4;"
         "  lop3.b32 %0, %0, low, high, 0x10; }"
         : "+r"(peers)
-        : "r"(digit), "r"(bit), "r"(2 * bit));
+        : "r"(digit), "r"(bit), "r"(2 * bit), "r"(units[1]));
 #else
     for (const bool set : {(digit & bit) != 0, (digit & 2 * bit) != 0}) {
       peers &= __ballot_sync(whole_warp, set) ^ (set ? 0 : whole_warp);
@@ -35,8 +36,9 @@ __device__ __forceinline__ unsigned lanes_with_same(unsigned digit) {
 }
 
 // The whole warp calls this for each of its slots in turn. `next` has its next rank for each digit.
+template <int Bits>
 __device__ __forceinline__ unsigned take_rank(unsigned* next, unsigned digit) {
-  const unsigned peers = lanes_with_same(digit);
+  const unsigned peers = lanes_with_same<Bits>(digit);
   const unsigned rank = next[digit] + votes_below(peers);
   __syncwarp();
   if ((peers & ~1U << lane_index()) == 0) next[digit] = rank + 1;
@@ -98,7 +100,7 @@ __device__ __forceinline__ void write_grouped(
 }
 
 // `on_start(digit, position)` hears where each digit's keys start in the first segment.
-template <class Job, class Layout, class OnStart>
+template <int Bits, class Job, class Layout, class OnStart>
 __global__ __launch_bounds__(radix_threads,
                              radix_resident_blocks) void move_by_digit(radix_pass<Job> pass,
                                                                        digit_counts<Layout> counts,
@@ -160,7 +162,7 @@ __global__ __launch_bounds__(radix_threads,
   unsigned ranks[slots];
 #pragma unroll
   for (int i = 0; i < slots; ++i) {
-    ranks[i] = take_rank(next_rank, again.digit_of(words[i]));
+    ranks[i] = take_rank<Bits>(next_rank, again.digit_of(words[i]));
     grouped.words[ranks[i]] = words[i];
     if constexpr (tile_type::stages_items) grouped.items.set(ranks[i], items[i].unpack());
   }

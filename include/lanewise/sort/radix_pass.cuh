@@ -59,7 +59,14 @@ struct radix_pass {
                                        word (&words)[tile_type::per_thread]) const {
     if (is_first) {
       const auto keys = tile.mine.part_of(job.keys);
-      tile.mine.for_each([&](int i) { words[i] = detail::bit_cast<word>(keys[i * warp_size]); });
+      const auto read = [&](int i) { words[i] = detail::bit_cast<word>(keys[i * warp_size]); };
+      // Without conditions, all the loads start before a lazy input works on the first.
+      if (tile.count == tile_type::size) {
+#pragma unroll
+        for (int i = 0; i < tile_type::per_thread; ++i) read(i);
+      } else {
+        tile.mine.for_each(read);
+      }
 #pragma unroll
       for (word& key : words) key = job.order.encode(bit_cast<typename Job::key>(key));
     } else {

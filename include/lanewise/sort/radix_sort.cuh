@@ -13,7 +13,7 @@ struct ignore_starts {
 
 // Sorts the `items` by the low `bits` of their words. A job that works in place needs two passes or
 // more. Scratch is at most two copies of the keys and their payload, and the counts.
-template <class Job, class Layout, class OnStart = ignore_starts>
+template <int DigitBits = most_digit_bits, class Job, class Layout, class OnStart = ignore_starts>
 void radix_sort(const gpu& on, const Job& job, size_t items, const Layout& segments,
                 int bits = 8 * sizeof(typename Job::word), int least_passes = 2,
                 const OnStart& on_start = {}) {
@@ -29,7 +29,7 @@ void radix_sort(const gpu& on, const Job& job, size_t items, const Layout& segme
                               static_cast<unsigned>(most_unsummed())};
   const size_t tiles = chunks * counts.tiles_per_chunk;
 
-  const int passes = greater(static_cast<int>(divide_up(bits, most_digit_bits)), least_passes);
+  const int passes = greater(static_cast<int>(divide_up(bits, DigitBits)), least_passes);
   const sort_scratch<Job> scratch(on, items, passes - 1);
   const device_scratch<unsigned> before_tile(on, tiles == chunks ? 0 : tiles * radix_digits);
   const device_scratch<size_t> of_chunk(on, tiles == 1 ? 0 : chunks * radix_digits);
@@ -51,7 +51,7 @@ void radix_sort(const gpu& on, const Job& job, size_t items, const Layout& segme
       launch_whole(on, sum_digits<Layout>,
                    {segments.count() * count_sector::per_line, radix_threads}, counts);
     }
-    launch_whole(on, move_by_digit<Job, Layout, OnStart>,
+    launch_whole(on, move_by_digit<DigitBits, Job, Layout, OnStart>,
                  {tiles, radix_threads, sizeof(radix_memory<Job>)}, pass, counts, on_start);
   }
 }
