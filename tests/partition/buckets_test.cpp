@@ -66,7 +66,8 @@ TEST_P(PartitionBy, EveryLengthAndEveryFewBuckets) {
 }
 
 TEST_P(PartitionBy, BothSidesOfEachNumberOfPasses) {
-  for (const std::size_t k : {1, 2, 6, 7, 20, 21, 256, 257, 4096, 4097, 65'536, 65'537, 300'000}) {
+  for (const std::size_t k :
+       {1, 2, 6, 7, 16, 17, 20, 21, 256, 257, 4096, 4097, 65'536, 65'537, 300'000}) {
     EXPECT_TRUE(groups<int>(random_buckets(20'011, k), k));
   }
 }

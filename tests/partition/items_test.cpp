@@ -105,7 +105,7 @@ TEST_P(PartitionItems, ItemsOfOddSizes) {
 
 TEST_P(PartitionItems, NoneFewMostAllAndLongRuns) {
   for (const pattern odd : {pattern{0}, {1}, {99}, {100}, {50, 33}, {50, 5000}}) {
-    for (const item_type& item : {numbers[0], numbers[2], numbers[3], structs[0]}) {
+    for (const item_type& item : {numbers[0], numbers[2], numbers[3], structs[0], structs[2]}) {
       for (const std::size_t size : {100, 70'001}) {
         ASSERT_TRUE(item.partitions(size, odd))
             << item.name << ", " << odd.percent << "% in runs of " << odd.run;

@@ -76,11 +76,10 @@ void sort_row_tiles(const gpu& on, const Job& job, unsigned length, const sort_b
 
 // Sorts each run with a block of its own: into the outputs, or into `spare` if it is to be merged.
 template <class Job>
-void sort_runs(const gpu& on, const Job& job, const run_list& runs, size_t most_blocks,
+void sort_runs(const gpu& on, const Job& job, const run_list& runs, size_t blocks,
                const sort_buffer<Job>& spare) {
   constexpr int items = most_items_per_thread<Job>;
-  launch_tiles<items>(on, job, even_tiles{runs}, most_blocks, (1U << runs.run_bits()) / items,
-                      spare);
+  launch_tiles<items>(on, job, even_tiles{runs}, blocks, (1U << runs.run_bits()) / items, spare);
 }
 
 }  // namespace lanewise::detail
