@@ -74,8 +74,7 @@ TEST_P(Outer, ManyShortRows) {
 TEST_P(Outer, RandomShapes) {
   random_bits random(1);
   for (int trial = 0; trial < 60; ++trial) {
-    const std::size_t columns = 1 + random.below(std::size_t{2} << random.below(14));
-    const sides size{1 + random.below(200'000) / columns, columns};
+    const sides size = random_sides(random, 14, 200'000);
     ASSERT_TRUE(result_sizes[random.below(result_sizes.size())](size, random.below(40)));
   }
 }
@@ -86,17 +85,63 @@ TEST_P(Outer, GridLimits) {
   EXPECT_TRUE(stores<std::uint32_t>({1, 2'097'121}));
 }
 
-struct three_bytes {
-  using result = std::array<std::uint8_t, 3>;
-
-  LANEWISE_HOST_DEVICE result operator()(std::uint32_t a, std::uint16_t b) const {
-    return {std::uint8_t(a), std::uint8_t(b), std::uint8_t(a >> 8)};
+template <class Part, std::size_t Count>
+struct several {
+  LANEWISE_HOST_DEVICE std::array<Part, Count> operator()(std::uint32_t a, std::uint16_t b) const {
+    std::array<Part, Count> parts{};
+    for (std::size_t i = 0; i < Count; ++i) parts[i] = mix<Part>{}(a >> i, b + i);
+    return parts;
   }
 };
 
-TEST_P(Outer, ResultsOfAnOddSize) {
-  for (const sides size : shapes) EXPECT_TRUE((stores<three_bytes::result, three_bytes>(size)));
+template <class Part, std::size_t Count>
+constexpr auto stores_several = stores<std::array<Part, Count>, several<Part, Count>>;
+
+// On a GPU their packs are three 16-byte words, eleven 8-byte words, and one word.
+TEST_P(Outer, ResultsOfOtherSizes) {
+  for (const auto check : {stores_several<std::uint8_t, 3>, stores_several<std::uint8_t, 11>,
+                           stores_several<std::uint32_t, 4>}) {
+    for (const sides size : shapes) EXPECT_TRUE(check(size, size.a % 7));
+  }
 }
+
+// No item of it starts at a multiple of its size.
+TEST_P(Outer, AnOutputThatIsOnlyAlignedToItsMembers) {
+  using result = std::array<std::uint32_t, 4>;
+  const auto left = random_keys<std::uint32_t>(41, 1);
+  const auto right = random_keys<std::uint16_t>(67, 2);
+  const auto a = input(left);
+  const auto b = input(right);
+  const auto members = output<std::uint32_t>(1 + 4 * a.size() * b.size());
+  const std::span out(reinterpret_cast<result*>(members.data() + 1), a.size() * b.size());
+  run([&](auto on) { lw::outer(on, a, b, several<std::uint32_t, 4>{}, out); });
+  std::vector<result> got(out.size());
+  copy_bytes(got.data(), out.data(), out.size_bytes());
+  EXPECT_TRUE(same(got, every_pair(left, right, several<std::uint32_t, 4>{})));
+}
+
+template <class Result, class F>
+void expect_any_padding_stays() {
+  for (const sides size : {sides{9, 1}, {70, 3}, {33, 64}, {7, 1301}}) {
+    const auto left = random_keys<std::uint32_t>(size.a, 1);
+    const auto right = random_keys<std::uint16_t>(size.b, 2);
+    const auto a = input(left);
+    const auto b = input(right);
+    for (const std::size_t padding : {0, 1, 3, 4, 11, 16, 32, 1000}) {
+      const pitched_buffer<Result> out(size.a, size.b, padding);
+      run([&](auto on) { lw::outer(on, a, b, F{}, out.view()); });
+      EXPECT_TRUE(same(out.read(), every_pair(left, right, F{}))) << size << " + " << padding;
+    }
+  }
+}
+
+TEST_P(Outer, AnyPadding) {
+  expect_any_padding_stays<std::int16_t, mix<std::int16_t>>();
+  expect_any_padding_stays<std::array<std::uint8_t, 3>, several<std::uint8_t, 3>>();
+}
+
+// Rows so long that a GPU's neighbouring blocks take different ones.
+TEST_P(Outer, AFewVeryLongRows) { EXPECT_TRUE(stores<std::int64_t>({3, 140'001}, 1)); }
 
 TEST_P(Outer, PromotedIntsNarrowAsByAssignment) {
   const auto bytes = input<std::uint8_t>({1, 200});

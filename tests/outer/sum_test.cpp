@@ -59,8 +59,7 @@ TEST_P(OuterSum, TileBoundaries) {
 TEST_P(OuterSum, RandomShapes) {
   random_bits random(1);
   for (int trial = 0; trial < 30; ++trial) {
-    const std::size_t columns = 1 + random.below(std::size_t{2} << random.below(14));
-    const sides size{1 + random.below(300'000) / columns, columns};
+    const sides size = random_sides(random, 14, 300'000);
     for (const auto check : {sums_unsigned, sums_signed, sums_wrapping}) ASSERT_TRUE(check(size));
   }
 }

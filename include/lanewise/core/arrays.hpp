@@ -77,6 +77,11 @@ struct pitched_array {
   }
 };
 
+template <class T>
+inline constexpr bool is_pitched = false;
+template <class T>
+inline constexpr bool is_pitched<pitched_array<T>> = true;
+
 // An iterator is user code, like a functor, so it too is run through the backend.
 template <class Executor, class Iterator, class Value>
 struct iterator_array {

@@ -55,6 +55,7 @@ using result_t = typename result_of<F, Arguments...>::type;
 template <class Executor, class Result, class F>
 struct functor {
   static_assert(backend<Executor>::template admit<F>());
+  using result = Result;
 
   LANEWISE_EITHER_SIDE
   template <class... Arguments>

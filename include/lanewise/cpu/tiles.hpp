@@ -10,11 +10,6 @@
 
 namespace lanewise::detail {
 
-template <class T>
-inline constexpr bool is_pitched = false;
-template <class T>
-inline constexpr bool is_pitched<pitched_array<T>> = true;
-
 // Calls `body(pointer, offset, count)` on each row's share of the `count` items from `first`, which
 // spares the items a division each.
 template <class T, class Body>

@@ -42,6 +42,29 @@ __device__ inline unsigned warp_sum(unsigned value) {
 #endif
 }
 
+// Every lane gets the bits that are set in any.
+__device__ inline unsigned warp_or(unsigned bits) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(whole_warp, bits);
+#else
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    bits |= __shfl_xor_sync(whole_warp, bits, distance);
+  }
+  return bits;
+#endif
+}
+
+// The value of lane `source`, for any trivially copyable type.
+template <class T>
+__device__ T value_in_lane(T value, unsigned source) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+#pragma unroll
+  for (unsigned& word : words) word = __shfl_sync(whole_warp, word, static_cast<int>(source));
+  __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
+  return value;
+}
+
 // Every thread gets the sum, added in a fixed order.
 template <unsigned Threads, class T>
 __device__ T block_sum(T value) {

@@ -20,6 +20,18 @@ __device__ __forceinline__ T afresh(T value) {
 // 1 and -1, for a multiplication that no stage of the compiler can see through.
 static __constant__ unsigned units[2] = {1, ~0U};
 
+// `if (wanted) sum += term`, as one multiply-add. The compiler would take a select and an addition,
+// which compete with comparisons for the same half of the processor.
+__device__ __forceinline__ void add_if(bool wanted, unsigned term, unsigned& sum) {
+#ifdef __CUDA_ARCH__
+  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mad.lo.u32 %0, %2, %3, %0; }"
+      : "+r"(sum)
+      : "r"(unsigned{wanted}), "r"(units[0]), "r"(term));
+#else
+  if (wanted) sum += term;
+#endif
+}
+
 // A value packed into whole registers, of which each member of a struct would otherwise take one.
 template <class Item>
 struct packed_value {

@@ -1,23 +1,16 @@
-// The `sum` reducer, and the types in which both back ends add.
+// The fold of `sum`.
 #pragma once
 
-#include "lanewise/core/lazy.hpp"
+#include "lanewise/outer/fold.hpp"
 
-namespace lanewise {
+namespace lanewise::detail {
 
-/// Adds. `sum{}` adds integers in 64 bits, and needs a 64-bit output. `sum<T>{}` gives a T, so
-/// `sum<std::uint32_t>{}` wraps at 32 bits. A float32 sum is within 1e-6 of the sum of magnitudes.
-template <class T = void>
-struct sum {};
-
-namespace detail {
-
-// Terms are added into a `run`, at most `run_length` of them, and runs into a `total`.
+// Terms are added into a `run`, and runs into a `total`.
 //
 // Integers add unsigned, where wrapping is defined. A float32 run errs by at most 7 roundings,
 // 4.2e-7 of its magnitudes, and the total is a double: accurate, at nearly float32's speed.
 template <class Asked, class Term, class Output>
-struct summation {
+struct sum_types {
   static_assert(number<Term>, "lanewise::sum: the functor must return an integer or a float");
 
   using natural = std::conditional_t<
@@ -43,25 +36,23 @@ struct summation {
 
   using total = std::conditional_t<real<result>, double, bits_t<wide_t<result>>>;
   using run = std::conditional_t<std::is_same_v<result, float> && sizeof(Term) <= 4, float, total>;
-  static constexpr int run_length = 8;
+};
 
-  LANEWISE_INLINE static run term(const Term& value) { return static_cast<run>(widen(value)); }
+template <class Result, class Run, class Total>
+struct sum_fold : plain_fold<sum_fold<Result, Run, Total>, Total> {
+  static constexpr bool commutes = true;
 
-  LANEWISE_INLINE static void finish(const Output& out, total sum) {
-    store(out, 0, static_cast<result>(sum));
+  LANEWISE_INLINE static Total identity() { return 0; }
+  LANEWISE_INLINE static Total merge(Total earlier, Total later) { return earlier + later; }
+  LANEWISE_INLINE static Result result(Total all) { return static_cast<Result>(all); }
+
+  template <int Count, class Terms>
+  LANEWISE_INLINE static void take(Total& all, const Terms& term, unsigned /*at*/) {
+    auto run = static_cast<Run>(widen(term(0)));
+    LANEWISE_UNROLL
+    for (int k = 1; k < Count; ++k) run += static_cast<Run>(widen(term(k)));
+    all += run;
   }
 };
 
-// `f` with its arguments exchanged, so that a kernel can give either side either role.
-template <class F>
-struct flipped {
-  F f;
-
-  template <class B, class A>
-  LANEWISE_INLINE auto operator()(const B& b, const A& a) const {
-    return f(a, b);
-  }
-};
-
-}  // namespace detail
-}  // namespace lanewise
+}  // namespace lanewise::detail

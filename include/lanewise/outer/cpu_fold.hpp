@@ -1,0 +1,125 @@
+// The vector loops of the CPU's `outer_reduce`. Each lane of a vector keeps its own running value,
+// so terms meet in the same order at every vector width.
+//
+// These are steps for the body of `vectorized`.
+#pragma once
+
+#include "lanewise/cpu/tiles.hpp"
+#include "lanewise/outer/cpu_walk.hpp"
+#include "lanewise/outer/fold.hpp"
+
+namespace lanewise::detail {
+
+template <class Product, class Fold>
+struct fold_blocks {
+  // The rows whose items and running values stay in the first-level cache.
+  static constexpr size_t most_rows = greater(
+      8192 / greater(greater(sizeof(typename Product::row_item), sizeof(typename Fold::state)), 16),
+      1);
+  static constexpr size_t columns_at_once =
+      sizeof(typename Product::column_item) > 128 ? run_length : 8 * run_length;
+
+  // Fewer rows do not fill vectors. If they are this long, each is shared among `lanes`.
+  static constexpr size_t fewest_rows = 16;
+  static constexpr size_t shortest_shared_row = 512;
+  static constexpr unsigned lanes = 32;
+};
+
+// Lane i takes `term(i, k)` for each k below `Count`, of which the first is at `at(i)`.
+template <int Count, class Fold, class Terms, class At>
+void take_in_lanes(const Fold& fold, typename Fold::running* __restrict all, size_t lanes,
+                   const Terms& term, const At& at) {
+  for (size_t i = 0; i < lanes; ++i) {
+    fold.template take<Count>(all[i], [&](size_t k) { return term(i, k); }, at(i));
+  }
+}
+
+// A lane for each row. Row i's first pair has `position(i)`.
+template <class Fold, class Product, class Position>
+void fold_side_by_side(const Fold& fold, const Product& pairs, patch block,
+                       const Position& position, typename Fold::state* __restrict states) {
+  using sizes = fold_blocks<Product, Fold>;
+  const size_t rows = block.rows.size;
+  const auto columns = static_cast<unsigned>(block.columns.size);
+  input_window<decltype(Product::a), sizes::most_rows> row_window;
+  input_window<decltype(Product::b), sizes::columns_at_once> column_window;
+  tile<typename Fold::running, sizes::most_rows> all;
+  generate(all.data(), rows, [&](size_t /*i*/) { return fold.start(0); });
+
+  const auto left = row_window.load(pairs.a, block.rows.begin, rows);
+  for (unsigned first = 0; first < columns; first += sizes::columns_at_once) {
+    const unsigned end = lesser(columns, first + sizes::columns_at_once);
+    const auto right = column_window.load(pairs.b, block.columns.begin + first, end - first);
+    unsigned j = first;
+    const auto term = [&](size_t i, size_t k) { return pairs.f(left[i], right[j - first + k]); };
+    const auto at = [&](size_t /*i*/) { return j; };
+    for (; j < lesser(end, terms_in_runs<Fold>(columns)); j += run_length) {
+      take_in_lanes<run_length>(fold, all.data(), rows, term, at);
+    }
+    for (; j < end; ++j) take_in_lanes<1>(fold, all.data(), rows, term, at);
+  }
+
+  generate(states, rows, [&](size_t i) {
+    const auto term = [&](size_t j) { return pairs.f(left[i], pairs.b[block.columns.begin + j]); };
+    return fold.close(all.data()[i], strand_of(term, columns, position(i)));
+  });
+}
+
+// All lanes on one row, for a fold that commutes.
+template <class Fold, class Product>
+auto fold_shared_row(const Fold& fold, const Product& pairs, size_t row, extent columns,
+                     size_t position) {
+  constexpr unsigned lanes = fold_blocks<Product, Fold>::lanes;
+  const auto size = static_cast<unsigned>(columns.size);
+  const auto item = pairs.a[row];
+  const auto others = advanced(pairs.b, columns.begin);
+  const auto term_at = [&](size_t j) { return pairs.f(item, others[j]); };
+  typename Fold::running all[lanes];
+  for (unsigned i = 0; i < lanes; ++i) all[i] = fold.start(i);
+
+  size_t j = 0;
+  const auto term = [&](size_t i, size_t k) { return term_at(j + k * lanes + i); };
+  const auto at = [&](size_t i) { return static_cast<unsigned>(j + i); };
+  for (; j + run_length * lanes <= size; j += run_length * lanes) {
+    take_in_lanes<run_length>(fold, all, lanes, term, at);
+  }
+  for (; j < size; j += lanes) take_in_lanes<1>(fold, all, lesser(size - j, lanes), term, at);
+
+  auto state = fold.identity();
+  for (const auto& lane : all) {
+    state = fold.merge(state, fold.close(lane, strand_of(term_at, size, position, lanes)));
+  }
+  return state;
+}
+
+// Sets `states[i]` to the state of row i of `block`.
+template <class Fold, class Product, class Position>
+void fold_block(const Fold& fold, const Product& pairs, patch block, const Position& position,
+                typename Fold::state* states) {
+  using sizes = fold_blocks<Product, Fold>;
+  if constexpr (Fold::commutes) {
+    if (block.rows.size < sizes::fewest_rows && block.columns.size >= sizes::shortest_shared_row) {
+      for (size_t i = 0; i < block.rows.size; ++i) {
+        states[i] = fold_shared_row(fold, pairs, block.rows.begin + i, block.columns, position(i));
+      }
+      return;
+    }
+  }
+  fold_side_by_side(fold, pairs, block, position, states);
+}
+
+// Merges `count` states, at least one, and spoils them.
+template <class Fold, class State>
+State merge_states(const Fold& fold, State* states, size_t count) {
+  if constexpr (Fold::commutes && !Fold::locates) {
+    for (; count > 1; count -= count / 2) {
+      const State* upper = states + (count - count / 2);
+      for (size_t i = 0; i < count / 2; ++i) states[i] = fold.merge(states[i], upper[i]);
+    }
+  }
+  State all = states[0];
+  for (size_t i = 1; i < count; ++i) all = fold.merge(all, states[i]);
+  return all;
+}
+
+}  // namespace lanewise::detail

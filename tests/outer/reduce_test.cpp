@@ -1,0 +1,147 @@
+// Every reducer, over either side and over all, without segments.
+#include "harness/huge.hpp"
+#include "harness/recorder.hpp"
+#include "harness/sizes.hpp"
+#include "outer/reducers.hpp"
+
+namespace lanewise::test {
+namespace {
+
+using testing::AssertionResult;
+
+template <class Rule, class Over>
+AssertionResult reduces_whole(sides size, std::uint64_t seed) {
+  return reduces<Rule, Over, without_segments>(batch{}.add(size), seed);
+}
+
+// Every reducer and every direction is here, though not every one with every other.
+constexpr std::array checks{
+    reduces_whole<in_order, over::b_type>,
+    reduces_whole<in_order, over::all_type>,
+    reduces_whole<float_argmin, over::b_type>,
+    reduces_whole<float_argmin, over::all_type>,
+    reduces_whole<extreme<lw::argmax, std::int64_t, std::int64_t>, over::a_type>,
+    reduces_whole<extreme<lw::min, float, float>, over::a_type>,
+    reduces_whole<extreme<lw::max, double, double>, over::b_type>,
+    reduces_whole<float_sum, over::b_type>};
+
+LANEWISE_SUITE(OuterReduce);
+
+TEST_P(OuterReduce, EveryLengthOfEitherSide) {
+  for (std::size_t length = 1; length <= longest_swept; ++length) {
+    // The order of the terms at each length, and the other checks in turn.
+    for (const std::size_t check : {length % 2, 2 + length % (checks.size() - 2)}) {
+      ASSERT_TRUE(checks[check]({length, 1 + length % 19}, length));
+      ASSERT_TRUE(checks[check]({1 + length % 19, length}, length));
+    }
+  }
+}
+
+TEST_P(OuterReduce, TileBoundaries) {
+  for (const std::size_t length : around_powers_of_two(10, 14)) {
+    for (const auto check : checks) {
+      ASSERT_TRUE(check({length, 1 + length % 3}, length));
+      ASSERT_TRUE(check({1 + length % 3 * 8, length}, length));
+    }
+  }
+}
+
+TEST_P(OuterReduce, RandomShapes) {
+  random_bits random(1);
+  for (std::size_t trial = 0; trial < 10 * checks.size(); ++trial) {
+    ASSERT_TRUE(checks[trial % checks.size()](random_sides(random, 10, 400'000), trial));
+  }
+}
+
+TEST_P(OuterReduce, AnEmptySideLeavesTheIdentity) {
+  for (const sides size : {sides{0, 0}, {0, 5}, {5, 0}, {200'000, 0}, {0, 200'000}}) {
+    for (const auto check : {checks[0], checks[1], checks.back()}) EXPECT_TRUE(check(size, 1));
+  }
+  EXPECT_TRUE((reduces_whole<float_argmin, over::b_type>({0, 5}, 1)));
+}
+
+template <class Over>
+int argmin_of(const std::vector<float>& left, const std::vector<float>& right) {
+  const auto a = input(left);
+  const auto b = input(right);
+  const auto out = output<int>(1);
+  run([&](auto on) { lw::outer_reduce(on, a, b, float_argmin{}, lw::argmin{}, Over{}, out); });
+  return out.read()[0];
+}
+
+// The terms are 0 - b[j].
+TEST_P(OuterReduce, TheFirstOfTiesAndTheFirstNaNWin) {
+  for (const int size : {9, 100, 5000, 300'000}) {
+    for (const int first : {0, 7, size / 2, size - 2}) {
+      std::vector<float> b(size, 1);
+      b[first] = b[first + 1] = b.back() = 2;
+      EXPECT_EQ(argmin_of<over::b_type>({0}, b), first);
+      b[0] = INFINITY;
+      b[first] = b.back() = NAN;
+      EXPECT_EQ(argmin_of<over::b_type>({0}, b), first);
+      EXPECT_EQ(argmin_of<over::all_type>({0, NAN}, b), first);
+    }
+    // Each term equals the identity.
+    EXPECT_EQ(argmin_of<over::b_type>({0}, std::vector(size, -INFINITY)), 0);
+    EXPECT_EQ(argmin_of<over::all_type>(std::vector(size, INFINITY), {1, 2}), 0);
+  }
+}
+
+struct distance_to_square {
+  LANEWISE_HOST_DEVICE std::int64_t operator()(std::int64_t a, std::int64_t b) const {
+    return a < b * b ? b * b - a : a - b * b;
+  }
+};
+
+TEST_P(OuterReduce, FromLazyInputsThroughALookupIntoASink) {
+  const auto names = input<int>({100, 101, 102, 103});
+  const recorder<int> out(8);
+  run([&](auto on) {
+    lw::outer_reduce(on, lw::iota(8), lw::map(std::negate<>{}, lw::iota(4)), distance_to_square{},
+                     lw::argmin{}, lw::over::b, lw::lookup(names, out.sink(), -1));
+  });
+  EXPECT_TRUE(same(out.read(), {100, 101, 101, 102, 102, 102, 102, 103}));
+}
+
+TEST_P(OuterReduce, BadArgumentsAreRefused) {
+  const auto some = output<float>(3);
+  const auto none = output<float>(0);
+  const auto out = output<int>(3);
+  const auto refusal_of = [&](const auto& a, const auto& b, auto direction, const auto& to) {
+    return refusal(
+        [&](auto on) { lw::outer_reduce(on, a, b, float_argmin{}, lw::argmin{}, direction, to); });
+  };
+  const std::string empty = " is empty, expected an item to take the least or greatest of";
+  EXPECT_EQ(refusal_of(some, none, over::b, out), "lanewise::outer_reduce: b" + empty);
+  EXPECT_EQ(refusal_of(none, some, over::all, out.data()), "lanewise::outer_reduce: a" + empty);
+  EXPECT_EQ(refusal_of(none, some, over::b, out),
+            "lanewise::outer_reduce: output has 3 items, expected 0");
+  const auto many = output<float>(50'000);
+  EXPECT_EQ(refusal_of(many, many, over::all, out.data()),
+            "lanewise::outer_reduce: total has a type that holds up to 2147483647, expected room "
+            "for 2499999999");
+  EXPECT_TRUE(out.untouched());
+}
+
+struct differs_from {
+  std::int64_t wanted;
+
+  LANEWISE_HOST_DEVICE int operator()(std::int64_t a, std::int64_t b) const {
+    return a + b != wanted ? 1 : 0;
+  }
+};
+
+using HugeOuterReduce = in_plain_setting;
+
+TEST_F(HugeOuterReduce, APositionBeyond32Bits) {
+  const auto out = output<std::int64_t>(1);
+  constexpr auto wanted = static_cast<std::int64_t>(beyond_32_bits - 2);
+  run([&](auto on) {
+    lw::outer_reduce(on, lw::iota(1), lw::iota(beyond_32_bits), differs_from{wanted}, lw::argmin{},
+                     lw::over::b, out);
+  });
+  EXPECT_TRUE(same(out.read(), {wanted}));
+}
+
+}  // namespace
+}  // namespace lanewise::test
