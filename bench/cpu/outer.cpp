@@ -1,31 +1,12 @@
-// The Cartesian product on the CPU, against the plain double loop.
+// The stored product on the CPU, against the plain double loop and NumPy.
 #include "lanewise/outer.hpp"
 
-#include <cmath>
 #include <functional>
 
-#include "cpu/scaling.hpp"
-#include "harness/inputs.hpp"
+#include "cpu/outer_sides.hpp"
 
 namespace lanewise::bench {
 namespace {
-
-struct distance {
-  template <class T>
-  T operator()(T a, T b) const {
-    return std::abs(a - b);
-  }
-};
-
-template <class T>
-struct sides {
-  sides(const session& bench, size_t rows, size_t columns)
-      : a(host_items<T>(rows, spread::uniform, bench.seed)),
-        b(host_items<T>(columns, spread::uniform, bench.seed + 1)) {}
-
-  std::vector<T> a;
-  std::vector<T> b;
-};
 
 // Its parameters tell the compiler that the stores change no input, which lets it vectorise.
 template <class T, class F>
@@ -39,26 +20,31 @@ template <class T, class F>
 void stored_case(session& bench, size_t rows, size_t columns, F f) {
   const auto name = label("outer ", rows, " x ", columns, " ", type_name<T>());
   if (!bench.wants(name)) return;
-  const sides<T> in(bench, rows, columns);
+  const sides<T> in(bench, {rows, columns});
   std::vector<T> ours(rows * columns);
   std::vector<T> theirs(rows * columns);
   const timing floor = memset_floor(one_thread, ours);
   const double our_time = time([&] { lw::outer(one_thread, in.a, in.b, f, ours); });
   const double their_time =
       time([&] { plain_store(in.a.data(), rows, in.b.data(), columns, f, theirs.data()); });
-  bench.record({.name = name,
-                .items = static_cast<double>(ours.size()),
-                .ours = our_time,
-                .peers = {{"plain loop", their_time}},
-                .floor = floor,
-                .agrees = ours == theirs});
+  result r{.name = name,
+           .items = static_cast<double>(ours.size()),
+           .ours = our_time,
+           .peers = {{"plain loop", their_time}},
+           .floor = floor,
+           .agrees = ours == theirs};
+  if (std::is_integral_v<T> && has_python(bench)) {
+    const auto setup = label(numpy_sides<T>({rows, columns}), "; out = np.bitwise_or.outer(a, b)");
+    r.peers.push_back({"numpy", time_python(bench, setup, "np.bitwise_or.outer(a, b, out=out)")});
+  }
+  bench.record(r);
 }
 
 // From a map into rows with padding.
 void lazy_pitched_case(session& bench, size_t rows, size_t columns) {
   const auto name = label("outer ", rows, " x ", columns, " uint32, from a map, pitched");
   if (!bench.wants(name)) return;
-  const sides<std::uint32_t> in(bench, rows, columns);
+  const sides<std::uint32_t> in(bench, {rows, columns});
   const auto scramble = [](std::uint32_t item) { return item * 0x9e3779b9U >> 7; };
   const size_t pitch = detail::round_up(columns, 4);
   std::vector<std::uint32_t> ours(rows * pitch);
@@ -79,49 +65,13 @@ void lazy_pitched_case(session& bench, size_t rows, size_t columns) {
                 .agrees = ours == theirs});
 }
 
-// The plain loop adds floats in a double, without which it would be far less accurate.
-template <class T, class Total, class F>
-void sum_case(session& bench, size_t rows, size_t columns, F f) {
-  const auto name =
-      label("outer sum ", rows, " x ", columns, " ", type_name<T>(), " to ", type_name<Total>());
-  if (!bench.wants(name)) return;
-  constexpr bool exact = std::is_integral_v<Total>;
-  const sides<T> in(bench, rows, columns);
-  Total ours = 0;
-  std::conditional_t<exact, Total, double> theirs = 0;
-  const double our_time = time(
-      [&] { lw::outer_reduce(one_thread, in.a, in.b, f, lw::sum<Total>{}, lw::over::all, ours); });
-  const double their_time = time([&] {
-    decltype(theirs) total = 0;
-    for (const T left : in.a) {
-      for (const T right : in.b) total += f(left, right);
-    }
-    theirs = total;
-  });
-  bench.record({.name = name,
-                .items = static_cast<double>(rows * columns),
-                .ours = our_time,
-                .peers = {{"plain loop", their_time}},
-                .agrees = exact ? ours == theirs : std::abs(1.0 * ours - theirs) <= 1e-6 * theirs});
-}
-
 void stored_threads_case(session& bench, size_t rows, size_t columns) {
   const auto name = label("outer ", rows, " x ", columns, " uint32, all threads");
   if (!bench.wants(name)) return;
-  const sides<std::uint32_t> in(bench, rows, columns);
+  const sides<std::uint32_t> in(bench, {rows, columns});
   std::vector<std::uint32_t> out(rows * columns);
   const auto work = [&](cpu on) { lw::outer(on, in.a, in.b, std::bit_or<>{}, out); };
   record_scaling(bench, name, out.size(), out, work, memset_floor(all_threads, out));
-}
-
-void sum_threads_case(session& bench, size_t rows, size_t columns) {
-  const auto name = label("outer sum ", rows, " x ", columns, " float32, all threads");
-  if (!bench.wants(name)) return;
-  const sides<float> in(bench, rows, columns);
-  std::vector<float> total(1);
-  record_scaling(bench, name, rows * columns, total, [&](cpu on) {
-    lw::outer_reduce(on, in.a, in.b, distance{}, lw::sum<float>{}, lw::over::all, total);
-  });
 }
 
 }  // namespace
@@ -135,16 +85,12 @@ LANEWISE_BENCHMARK(outer) {
     stored_case<std::uint8_t>(bench, rows, columns, std::bit_or<>{});
     stored_case<std::uint32_t>(bench, rows, columns, std::bit_or<>{});
     stored_case<double>(bench, rows, columns, distance{});
-    sum_case<std::uint32_t, std::uint32_t>(bench, rows, columns, std::bit_or<>{});
-    sum_case<std::uint32_t, std::uint64_t>(bench, rows, columns, std::bit_or<>{});
-    sum_case<float, float>(bench, rows, columns, distance{});
   }
   lazy_pitched_case(bench, 2'053, 2'039);
   lazy_pitched_case(bench, 1'000'003, 3);
 
   stored_threads_case(bench, 8'209, 8'191);
   stored_threads_case(bench, 16'777'213, 3);
-  sum_threads_case(bench, 65'537, 65'521);
 }
 
 }  // namespace lanewise::bench

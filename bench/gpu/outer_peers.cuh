@@ -94,15 +94,4 @@ struct position_in {
   __host__ __device__ int operator()(std::uint64_t word) const { return static_cast<int>(word); }
 };
 
-// One thread's search for the item of `b` nearest to `item`.
-__device__ inline int nearest_of(float item, const float* b, int first, int end) {
-  int best = -1;
-  float least = INFINITY;
-  for (int j = first; j < end; ++j) {
-    const float next = distance{}(item, b[j]);
-    if (next < least) least = next, best = j;
-  }
-  return best;
-}
-
 }  // namespace lanewise::bench

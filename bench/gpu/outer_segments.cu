@@ -67,9 +67,7 @@ struct nearest_in_segment {
 class segment_cases {
  public:
   segment_cases(session& bench, const random_segments& segments)
-      : bench_(bench),
-        segments_(segments),
-        in_(bench, {size_t(segments.a.back()), size_t(segments.b.back())}) {}
+      : bench_(bench), segments_(segments), in_(bench, segments.items()) {}
 
   void stored() {
     const device_array<float> ours(segments_.total);

@@ -41,6 +41,8 @@ struct random_segments {
     }
   }
 
+  [[nodiscard]] shape items() const { return {size_t(a.back()), size_t(b.back())}; }
+
   std::string name;
   std::vector<int> a{0};
   std::vector<int> b{0};
@@ -53,6 +55,17 @@ struct distance {
     return std::abs(a - b);
   }
 };
+
+// One thread's search for the item of `b` nearest to `item`.
+LANEWISE_HOST_DEVICE inline int nearest_of(float item, const float* b, int first, int end) {
+  int best = -1;
+  float least = INFINITY;
+  for (int j = first; j < end; ++j) {
+    const float next = distance{}(item, b[j]);
+    if (next < least) least = next, best = j;
+  }
+  return best;
+}
 
 // Holds for about `share` of the pairs of uniform floats.
 struct is_near {

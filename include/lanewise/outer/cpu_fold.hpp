@@ -25,12 +25,36 @@ struct fold_blocks {
   static constexpr unsigned lanes = 32;
 };
 
+// The running values of some lanes.
+template <class Fold, size_t Capacity>
+struct lane_values {
+  typename Fold::running get(size_t i) { return values.data()[i]; }
+  void set(size_t i, const typename Fold::running& value) { values.data()[i] = value; }
+
+  tile<typename Fold::running, Capacity> values;
+};
+
+// Vectors want ranks and notes apart.
+template <class Fold, size_t Capacity>
+  requires Fold::locates
+struct lane_values<Fold, Capacity> {
+  using running = typename Fold::running;
+
+  running get(size_t i) { return {ranks[i], notes[i]}; }
+  void set(size_t i, const running& value) { ranks[i] = value.rank, notes[i] = value.note; }
+
+  alignas(64) decltype(running::rank) ranks[Capacity];
+  alignas(64) decltype(running::note) notes[Capacity];
+};
+
 // Lane i takes `term(i, k)` for each k below `Count`, of which the first is at `at(i)`.
-template <int Count, class Fold, class Terms, class At>
-void take_in_lanes(const Fold& fold, typename Fold::running* __restrict all, size_t lanes,
-                   const Terms& term, const At& at) {
+template <int Count, class Fold, class Values, class Terms, class At>
+void take_in_lanes(const Fold& fold, Values& __restrict all, size_t lanes, const Terms& term,
+                   const At& at) {
   for (size_t i = 0; i < lanes; ++i) {
-    fold.template take<Count>(all[i], [&](size_t k) { return term(i, k); }, at(i));
+    auto one = all.get(i);
+    fold.template take<Count>(one, [&](size_t k) { return term(i, k); }, at(i));
+    all.set(i, one);
   }
 }
 
@@ -43,8 +67,8 @@ void fold_side_by_side(const Fold& fold, const Product& pairs, patch block,
   const auto columns = static_cast<unsigned>(block.columns.size);
   input_window<decltype(Product::a), sizes::most_rows> row_window;
   input_window<decltype(Product::b), sizes::columns_at_once> column_window;
-  tile<typename Fold::running, sizes::most_rows> all;
-  generate(all.data(), rows, [&](size_t /*i*/) { return fold.start(0); });
+  lane_values<Fold, sizes::most_rows> all;
+  for (size_t i = 0; i < rows; ++i) all.set(i, fold.start(0));
 
   const auto left = row_window.load(pairs.a, block.rows.begin, rows);
   for (unsigned first = 0; first < columns; first += sizes::columns_at_once) {
@@ -54,14 +78,14 @@ void fold_side_by_side(const Fold& fold, const Product& pairs, patch block,
     const auto term = [&](size_t i, size_t k) { return pairs.f(left[i], right[j - first + k]); };
     const auto at = [&](size_t /*i*/) { return j; };
     for (; j < lesser(end, terms_in_runs<Fold>(columns)); j += run_length) {
-      take_in_lanes<run_length>(fold, all.data(), rows, term, at);
+      take_in_lanes<run_length>(fold, all, rows, term, at);
     }
-    for (; j < end; ++j) take_in_lanes<1>(fold, all.data(), rows, term, at);
+    for (; j < end; ++j) take_in_lanes<1>(fold, all, rows, term, at);
   }
 
   generate(states, rows, [&](size_t i) {
     const auto term = [&](size_t j) { return pairs.f(left[i], pairs.b[block.columns.begin + j]); };
-    return fold.close(all.data()[i], strand_of(term, columns, position(i)));
+    return fold.close(all.get(i), strand_of(term, columns, position(i)));
   });
 }
 
@@ -74,8 +98,8 @@ auto fold_shared_row(const Fold& fold, const Product& pairs, size_t row, extent 
   const auto item = pairs.a[row];
   const auto others = advanced(pairs.b, columns.begin);
   const auto term_at = [&](size_t j) { return pairs.f(item, others[j]); };
-  typename Fold::running all[lanes];
-  for (unsigned i = 0; i < lanes; ++i) all[i] = fold.start(i);
+  lane_values<Fold, lanes> all;
+  for (unsigned i = 0; i < lanes; ++i) all.set(i, fold.start(i));
 
   size_t j = 0;
   const auto term = [&](size_t i, size_t k) { return term_at(j + k * lanes + i); };
@@ -86,8 +110,11 @@ auto fold_shared_row(const Fold& fold, const Product& pairs, size_t row, extent 
   for (; j < size; j += lanes) take_in_lanes<1>(fold, all, lesser(size - j, lanes), term, at);
 
   auto state = fold.identity();
-  for (const auto& lane : all) {
-    state = fold.merge(state, fold.close(lane, strand_of(term_at, size, position, lanes)));
+  for (unsigned i = 0; i < lanes; ++i) {
+    if constexpr (Fold::locates) {
+      if (all.ranks[i] < state.rank) continue;  // which spares it a second look at its run
+    }
+    state = fold.merge(state, fold.close(all.get(i), strand_of(term_at, size, position, lanes)));
   }
   return state;
 }

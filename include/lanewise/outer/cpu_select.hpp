@@ -2,6 +2,7 @@
 // bits until the tasks before them have been counted.
 #pragma once
 
+#include <bit>
 #include <cstring>
 
 #include "lanewise/cpu/scratch.hpp"
@@ -17,6 +18,9 @@ inline constexpr size_limit fewest_bits_for_task{size_t{1} << 16, 320};
 
 // Tasks run in waves, which bounds the bits. A longer wave leaves threads less idle at its end.
 inline constexpr size_limit wave_for_thread{16, 2};
+
+// More pairs of one row than this are best listed together.
+inline constexpr size_t many_in_a_word = 12;
 
 // Sets a bit for each of the `numbers` that passes, and returns how many did.
 template <class Product>
@@ -38,25 +42,55 @@ size_t test_pairs(const Product& pairs, segment_cursor at, extent numbers, std::
   return passed;
 }
 
+// The row of a pair, for pairs that are asked for in order.
+template <class Product>
+struct row_cursor {
+  row_cursor(const Product& pairs, segment_cursor at)
+      : at(at), segment{pairs.rows[at.segment], pairs.columns[at.segment]}, start(at.start) {}
+
+  void move_to(const Product& pairs, size_t number) {
+    if (number - start < segment.columns.size) return;
+    while (Product::batched && number - at.start >= segment.rows.size * segment.columns.size) {
+      *this = {pairs, {at.segment + 1, at.start + segment.rows.size * segment.columns.size}};
+    }
+    row = (number - at.start) / segment.columns.size;
+    start = at.start + row * segment.columns.size;
+  }
+
+  segment_cursor at;
+  patch segment;
+  size_t row = 0;
+  size_t start;  // the number of the row's first pair
+};
+
 // Lists the pairs whose bits are set, from `place` on.
 template <class Product, class List>
 void list_pairs(const Product& pairs, segment_cursor at, extent numbers, const std::uint64_t* bits,
-                const List& list, size_t place) {
-  patch segment{pairs.rows[at.segment], pairs.columns[at.segment]};
-  size_t row = 0;
-  size_t row_start = at.start;
+                const List& outputs, size_t place) {
+  const borrowed<List> list = outputs;
+  row_cursor<Product> here(pairs, at);
   for (size_t word = 0; word < divide_up(numbers.size, 64); ++word) {
-    for (std::uint64_t left = bits[word]; left != 0; left &= left - 1) {
-      const size_t number = numbers.begin + 64 * word + __builtin_ctzll(left);
-      if (number - row_start >= segment.columns.size) {
-        while (number - at.start >= segment.rows.size * segment.columns.size) {
-          at = {at.segment + 1, at.start + segment.rows.size * segment.columns.size};
-          segment = {pairs.rows[at.segment], pairs.columns[at.segment]};
-        }
-        row = (number - at.start) / segment.columns.size;
-        row_start = at.start + row * segment.columns.size;
-      }
-      list.put(place++, segment.rows.begin, row, segment.columns.begin, number - row_start);
+    const size_t first = numbers.begin + 64 * word;
+    std::uint64_t left = bits[word];
+    const auto next = [&] {
+      return first + std::countr_zero(std::exchange(left, left & (left - 1)));
+    };
+    const auto count = static_cast<size_t>(std::popcount(left));
+    if (count > many_in_a_word && first + 64 - here.start <= here.segment.columns.size) {
+      const size_t row = list.rows.origin(here.segment.rows.begin) + here.row;
+      const size_t shift = list.columns.origin(here.segment.columns.begin) - here.start;
+      store_run(list.rows.out, place, fitting(list.rows.out, place, count),
+                [&](size_t /*k*/) { return static_cast<std::int64_t>(row); });
+      store_run(list.columns.out, place, fitting(list.columns.out, place, count),
+                [&](size_t /*k*/) { return static_cast<std::int64_t>(next() + shift); });
+      place += count;
+      continue;
+    }
+    while (left != 0) {
+      const size_t number = next();
+      here.move_to(pairs, number);
+      list.put(place++, here.segment.rows.begin, here.row, here.segment.columns.begin,
+               number - here.start);
     }
   }
 }
@@ -87,8 +121,11 @@ void select_pairs(const cpu& on, const Product& pairs, const List& list) {
     parallel_for(on, count, per_task, [&](size_t first, size_t end) {
       const size_t* place = places.data() + first / per_task;
       if (place[0] == place[1] || place[0] >= list.room()) return;
-      list_pairs(pairs, index.holding(done + first), {done + first, end - first},
-                 bits.data() + first / 64, borrowed<List>(list), place[0]);
+      const segment_cursor at = index.holding(done + first);
+      vectorized([&] {
+        list_pairs(pairs, at, {done + first, end - first}, bits.data() + first / 64, list,
+                   place[0]);
+      });
     });
   }
   list.finish(selected);

@@ -24,8 +24,8 @@ struct store_blocks {
   static constexpr size_limit band_width{16 * capacity, 160};
 
   // Shorter rows spend more time entering and leaving their loop than in it.
-  static constexpr size_t shortest_row = lesser(greater(64 / sizeof(column_item), 16), capacity);
-  static constexpr size_t fewest_short_rows = 32;  // to be worth laying end to end
+  static constexpr size_t shortest_row = lesser(greater(256 / sizeof(column_item), 16), capacity);
+  static constexpr size_t fewest_short_rows = 16;  // to be worth laying end to end
 
   // The copies of an item that one vector store writes.
   static constexpr size_t burst = greater(32 / sizeof(row_item), 1);

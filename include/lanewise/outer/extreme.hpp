@@ -48,71 +48,75 @@ struct extreme_fold : plain_fold<extreme_fold<Term, Greatest, Value>, Value> {
   }
 
   template <int Count, class Terms>
-  LANEWISE_INLINE static void take(Value& all, const Terms& term, unsigned /*at*/) {
+  LANEWISE_INLINE static Value best_of(const Terms& term) {
     Value best = widen(term(0));
     LANEWISE_UNROLL
     for (int k = 1; k < Count; ++k) best = merge(best, widen(term(k)));
-    all = merge(all, best);
+    return best;
+  }
+
+  template <int Count, class Terms>
+  LANEWISE_INLINE static void take(Value& all, const Terms& term, unsigned /*at*/) {
+    all = merge(all, best_of<Count>(term));
   }
 };
 
 // Keeping a position costs three times what keeping the best term does. So this notes only the run
 // that holds the best term, and looks through that one run again at the end.
-template <class Term, bool Greatest, class Value = wide_t<Term>>
+template <class Term, bool Greatest, class Word = word_t<Term>>
 struct locating_fold {
-  using values = extreme_fold<Term, Greatest>;
   static constexpr bool commutes = true;
   static constexpr bool locates = true;
   static constexpr unsigned runs_from = 96;
   static constexpr size_t nowhere = ~size_t{0};
 
+  // A better term has a higher rank, and a NaN the highest.
   struct running {
-    Value best;
-    bits_t<Value> note;  // as wide as the value, so that a CPU keeps both in vectors
+    Word rank;
+    Word note;  // as wide as the rank, so that a CPU keeps both in vectors
   };
 
   struct state {
-    Value best;
+    Word rank;
     size_t position;
   };
 
-  LANEWISE_INLINE static running start(unsigned first) { return {values::identity(), first}; }
-  LANEWISE_INLINE static state identity() { return {values::identity(), nowhere}; }
+  LANEWISE_INLINE static running start(unsigned first) { return {0, first}; }
+  LANEWISE_INLINE static state identity() { return {0, nowhere}; }
 
   template <int Count, class Terms>
   LANEWISE_INLINE static void take(running& all, const Terms& term, unsigned at) {
-    Value best = widen(term(0));
-    LANEWISE_UNROLL
-    for (int k = 1; k < Count; ++k) best = values::merge(best, widen(term(k)));
-    const bool wins = beats(best, all.best);
-    all = {wins ? best : all.best, wins ? (Count == 1 ? at | exact : at) : all.note};
+    const auto best = extreme_fold<Term, Greatest>::template best_of<Count>(term);
+    const Word rank = rank_of(best);
+    all.note = choose<Word>(rank > all.rank, Count == 1 ? at | exact : at, all.note);
+    all.rank = greater(all.rank, rank);
   }
 
   template <class Strand>
-  LANEWISE_INLINE static state close(const running& all, const Strand& terms) {
+  LANEWISE_INLINE static state close(running all, const Strand& terms) {
     auto at = static_cast<unsigned>(all.note);
-    if (at >= exact) return {all.best, terms.position + (at - exact)};
-    if (at >= terms.size) return identity();
-    const unsigned end = lesser(at + run_length * terms.step, terms.size);
-    running first = start(at);
-    LANEWISE_NO_UNROLL
-    for (; at < end; at += terms.step)
-      take<1>(first, [&](int /*k*/) { return terms.term(at); }, at);
-    return {first.best, terms.position + first.note % exact};
+    if (at < exact) {
+      if (at >= terms.size) return identity();
+      const unsigned end = lesser(at + run_length * terms.step, terms.size);
+      all = start(at);
+      LANEWISE_NO_UNROLL
+      for (; at < end; at += terms.step)
+        take<1>(all, [&](int /*k*/) { return terms.term(at); }, at);
+    }
+    return {all.rank, terms.position + all.note % exact};
   }
 
   LANEWISE_INLINE static state merge(const state& a, const state& b) {
-    const bool b_wins = b.position < a.position ? !beats(a.best, b.best) : beats(b.best, a.best);
-    return {b_wins ? b.best : a.best, b_wins ? b.position : a.position};
+    const bool b_wins = (b.rank > a.rank) | ((b.rank == a.rank) & (b.position < a.position));
+    return {greater(a.rank, b.rank), choose(b_wins, b.position, a.position)};
   }
 
  private:
   static constexpr unsigned exact = 1U << 31;  // the note is of one term, not of a run
 
-  // A NaN beats any number, and nothing beats a NaN.
-  LANEWISE_INLINE static bool beats(Value term, Value best) {
-    // NOLINTNEXTLINE(misc-redundant-expression): false of a NaN
-    return !(Greatest ? term <= best : term >= best) & (best == best);
+  LANEWISE_INLINE static Word rank_of(wide_t<Term> term) {
+    if constexpr (!Greatest && real<Term>) return tie_word(-term);
+    return Greatest ? tie_word(term) : ~tie_word(term);
   }
 };
 

@@ -77,9 +77,12 @@ struct position_output {
   Output out;
   bool global;
 
+  [[nodiscard]] LANEWISE_INLINE size_t origin(size_t begin) const {
+    return is_lookup<Output> || global ? begin : 0;
+  }
+
   LANEWISE_INLINE void store(size_t i, size_t begin, size_t local) const {
-    const size_t position = (is_lookup<Output> || global ? begin : 0) + local;
-    detail::store(out, i, static_cast<std::int64_t>(position));
+    detail::store(out, i, static_cast<std::int64_t>(origin(begin) + local));
   }
 };
 
