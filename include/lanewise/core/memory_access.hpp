@@ -64,6 +64,16 @@ LANEWISE_INLINE Value load_once(const Input& input, size_t i) {
     return input[i];
 }
 
+// Starts to fetch an item of an array into a GPU's second-level cache. It may lie past the end.
+template <class Input>
+LANEWISE_INLINE void prefetch_item([[maybe_unused]] const Input& input, [[maybe_unused]] size_t i) {
+#ifdef __CUDA_ARCH__
+  if constexpr (is_dense<Input>) {
+    if (i < input.size()) asm volatile("prefetch.L2 [%0];" ::"l"(input.items + i));
+  }
+#endif
+}
+
 // Likewise for a write.
 template <class Output, class Value>
 LANEWISE_INLINE void store_once(const Output& out, size_t i, const Value& value) {

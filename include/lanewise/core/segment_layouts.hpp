@@ -5,12 +5,24 @@
 #pragma once
 
 #include "lanewise/core/arithmetic.hpp"
+#include "lanewise/core/numbers.hpp"
 
 namespace lanewise::detail {
 
 struct extent {
   size_t begin;
   size_t size;
+};
+
+// An array without segments, as one.
+struct whole_layout {
+  size_t items;
+
+  [[nodiscard]] LANEWISE_INLINE static size_t count() { return 1; }
+  [[nodiscard]] LANEWISE_INLINE size_t longest() const { return items; }
+  LANEWISE_INLINE extent operator[](size_t /*segment*/) const { return {0, items}; }
+  [[nodiscard]] LANEWISE_INLINE static size_t segment_of(size_t /*position*/) { return 0; }
+  void visit(auto& /*visitor*/) const {}
 };
 
 struct row_layout {
@@ -41,7 +53,9 @@ struct ragged_layout {
   [[nodiscard]] LANEWISE_INLINE size_t longest() const { return size_bound; }
 
   [[nodiscard]] LANEWISE_INLINE size_t offset(size_t i) const {
-    return lesser(static_cast<size_t>(offsets[i]), items);
+    // In the offsets' own width, which halves a GPU's work. A negative one becomes huge.
+    using word = bits_t<wide_t<typename Offsets::value_type>>;
+    return lesser(static_cast<word>(offsets[i]), static_cast<word>(lesser(items, ~word{0})));
   }
 
   LANEWISE_INLINE extent operator[](size_t segment) const {

@@ -18,7 +18,7 @@ __device__ __forceinline__ T afresh(T value) {
 }
 
 // 1 and -1, for a multiplication that no stage of the compiler can see through.
-static __constant__ unsigned units[2] = {1, ~0U};
+[[maybe_unused]] static __constant__ unsigned units[2] = {1, ~0U};
 
 // `if (wanted) sum += term`, as one multiply-add. The compiler would take a select and an addition,
 // which compete with comparisons for the same half of the processor.

@@ -73,6 +73,9 @@ __global__ __launch_bounds__(sum_tiling::threads) void scan_chunks(Terms term, s
     sums[divide_up(count, Every)] = spoilt ? spoilt_sum : before;
 }
 
+// The items that `running_sums` needs to give `count` sums and the total.
+inline size_t room_for_sums(size_t count) { return count + 1 + sum_tiling::threads; }
+
 // Sets `sums[i]` to the sum of the terms before number `i * Every`, and one more to the total.
 // `term` is called twice for most.
 template <unsigned Every, class Terms>
@@ -80,11 +83,11 @@ void running_sums(const gpu& on, size_t count, const Terms& term, size_t* sums) 
   const size_t most = count <= sum_tiling::most_for_one_block() ? 1 : sum_tiling::threads;
   const size_t chunk = round_up(count / most + 1, sum_tiling::size);
   const size_t chunks = greater(divide_up(count, chunk), 1);
-  const device_scratch<size_t> chunk_sums(on, chunks - 1);
+  size_t* chunk_sums = sums + divide_up(count, Every) + 1;
   launch_whole(on, sum_chunks<Terms>, {chunks - 1, sum_tiling::threads}, term, count, chunk,
-               chunk_sums.data());
+               chunk_sums);
   launch_whole(on, scan_chunks<Every, Terms>, {chunks, sum_tiling::threads}, term, count, chunk,
-               chunk_sums.data(), sums);
+               chunk_sums, sums);
 }
 
 }  // namespace lanewise::detail

@@ -47,13 +47,13 @@ struct lane_values<Fold, Capacity> {
   alignas(64) decltype(running::note) notes[Capacity];
 };
 
-// Lane i takes `term(i, k)` for each k below `Count`, of which the first is at `at(i)`.
-template <int Count, class Fold, class Values, class Terms, class At>
+// Lane i takes `term(i, k)` for each k below `Count`, of which the first is at `at`.
+template <int Count, class Fold, class Values, class Terms>
 void take_in_lanes(const Fold& fold, Values& __restrict all, size_t lanes, const Terms& term,
-                   const At& at) {
+                   unsigned at) {
   for (size_t i = 0; i < lanes; ++i) {
     auto one = all.get(i);
-    fold.template take<Count>(one, [&](size_t k) { return term(i, k); }, at(i));
+    fold.template take<Count>(one, [&](size_t k) { return term(i, k); }, at);
     all.set(i, one);
   }
 }
@@ -68,7 +68,7 @@ void fold_side_by_side(const Fold& fold, const Product& pairs, patch block,
   input_window<decltype(Product::a), sizes::most_rows> row_window;
   input_window<decltype(Product::b), sizes::columns_at_once> column_window;
   lane_values<Fold, sizes::most_rows> all;
-  for (size_t i = 0; i < rows; ++i) all.set(i, fold.start(0));
+  for (size_t i = 0; i < rows; ++i) all.set(i, fold.start());
 
   const auto left = row_window.load(pairs.a, block.rows.begin, rows);
   for (unsigned first = 0; first < columns; first += sizes::columns_at_once) {
@@ -76,17 +76,13 @@ void fold_side_by_side(const Fold& fold, const Product& pairs, patch block,
     const auto right = column_window.load(pairs.b, block.columns.begin + first, end - first);
     unsigned j = first;
     const auto term = [&](size_t i, size_t k) { return pairs.f(left[i], right[j - first + k]); };
-    const auto at = [&](size_t /*i*/) { return j; };
-    for (; j < lesser(end, terms_in_runs<Fold>(columns)); j += run_length) {
-      take_in_lanes<run_length>(fold, all, rows, term, at);
+    for (; j < lesser(end, terms_in_runs<Fold, 96>(columns)); j += run_length) {
+      take_in_lanes<run_length>(fold, all, rows, term, j);
     }
-    for (; j < end; ++j) take_in_lanes<1>(fold, all, rows, term, at);
+    for (; j < end; ++j) take_in_lanes<1>(fold, all, rows, term, j);
   }
 
-  generate(states, rows, [&](size_t i) {
-    const auto term = [&](size_t j) { return pairs.f(left[i], pairs.b[block.columns.begin + j]); };
-    return fold.close(all.get(i), strand_of(term, columns, position(i)));
-  });
+  for (size_t i = 0; i < rows; ++i) states[i] = fold.close(all.get(i), position(i), run_length);
 }
 
 // All lanes on one row, for a fold that commutes.
@@ -97,25 +93,22 @@ auto fold_shared_row(const Fold& fold, const Product& pairs, size_t row, extent 
   const auto size = static_cast<unsigned>(columns.size);
   const auto item = pairs.a[row];
   const auto others = advanced(pairs.b, columns.begin);
-  const auto term_at = [&](size_t j) { return pairs.f(item, others[j]); };
   lane_values<Fold, lanes> all;
-  for (unsigned i = 0; i < lanes; ++i) all.set(i, fold.start(i));
+  for (unsigned i = 0; i < lanes; ++i) all.set(i, fold.start());
 
   size_t j = 0;
-  const auto term = [&](size_t i, size_t k) { return term_at(j + k * lanes + i); };
-  const auto at = [&](size_t i) { return static_cast<unsigned>(j + i); };
+  const auto term = [&](size_t i, size_t k) { return pairs.f(item, others[j + k * lanes + i]); };
   for (; j + run_length * lanes <= size; j += run_length * lanes) {
-    take_in_lanes<run_length>(fold, all, lanes, term, at);
+    take_in_lanes<run_length>(fold, all, lanes, term, j);
   }
-  for (; j < size; j += lanes) take_in_lanes<1>(fold, all, lesser(size - j, lanes), term, at);
-
   auto state = fold.identity();
   for (unsigned i = 0; i < lanes; ++i) {
-    if constexpr (Fold::locates) {
-      if (all.ranks[i] < state.rank) continue;  // which spares it a second look at its run
-    }
-    state = fold.merge(state, fold.close(all.get(i), strand_of(term_at, size, position, lanes)));
+    state = fold.merge(state, fold.close(all.get(i), position, run_length * lanes));
+    all.set(i, fold.start());
   }
+  for (; j < size; j += lanes) take_in_lanes<1>(fold, all, lesser(size - j, lanes), term, j);
+  for (unsigned i = 0; i < lanes; ++i)
+    state = fold.merge(state, fold.close(all.get(i), position + i, 1));
   return state;
 }
 

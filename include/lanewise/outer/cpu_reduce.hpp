@@ -82,7 +82,7 @@ template <class Product, class Reduction>
         } else {
           const borrowed<Reduction> local = job;
           for (size_t k = 0; k < count; ++k) {
-            local.finish(block.rows.begin + k, states.data()[k], columns.begin);
+            local.finish(pairs, block.rows.begin + k, states.data()[k], rows.begin, columns);
           }
         }
       }
@@ -91,11 +91,12 @@ template <class Product, class Reduction>
   });
 
   if constexpr (Reduction::whole) {
-    job.finish(segment, merge_states(job.fold, partials, kept), 0);
+    job.finish(pairs, segment, merge_states(job.fold, partials, kept), rows.begin, columns);
   } else if (sliced) {
     for (size_t i = 0; i < rows.size; ++i) {
-      job.finish(rows.begin + i, merge_states(job.fold, partials + i * plan.slices, plan.slices),
-                 columns.begin);
+      job.finish(pairs, rows.begin + i,
+                 merge_states(job.fold, partials + i * plan.slices, plan.slices), rows.begin,
+                 columns);
     }
   }
 }
@@ -108,15 +109,15 @@ void reduce_small_segment(const Product& pairs, const Reduction& job, size_t seg
   auto all = job.fold.identity();
   for (size_t i = 0; i < rows.size; ++i) {
     const auto state =
-        fold_row(job.fold, pairs, rows.begin + i, columns.begin,
+        fold_row(job.fold, pairs, pairs.a[rows.begin + i], columns.begin,
                  static_cast<unsigned>(columns.size), job.position(i, 0, columns.size));
     if constexpr (Reduction::whole) {
       all = job.fold.merge(all, state);
     } else {
-      job.finish(rows.begin + i, state, columns.begin);
+      job.finish(pairs, rows.begin + i, state, rows.begin, columns);
     }
   }
-  if constexpr (Reduction::whole) job.finish(segment, all, 0);
+  if constexpr (Reduction::whole) job.finish(pairs, segment, all, rows.begin, columns);
 }
 
 template <class Product, class Reduction>
@@ -138,7 +139,7 @@ void reduce_pairs(const cpu& on, const Product& pairs, const Reduction& job) {
   } else if (pairs.a.size() != 0) {
     reduce_segment(on, pairs, job, 0);
   } else if constexpr (Reduction::whole) {
-    job.finish(0, job.fold.identity(), 0);
+    job.finish(pairs, 0, job.fold.identity(), 0, {});
   }
 }
 

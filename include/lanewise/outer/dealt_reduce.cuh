@@ -7,9 +7,9 @@
 
 namespace lanewise::detail {
 
-// Long enough to take most small segments' rows whole. An odd number of runs spreads the lanes of a
+// Long enough to take most small segments' rows whole. An odd number spreads the lanes of a
 // long row over the cache's banks.
-inline constexpr unsigned fold_piece = 72;
+inline constexpr unsigned fold_piece = 65;
 
 // What a warp leaves of the results that its chunk shares with others.
 template <class State>
@@ -17,7 +17,7 @@ struct chunk_ends {
   State head;  // of the result that began in an earlier chunk and ends in this one
   State tail;  // of the result that goes on
   size_t result;
-  size_t first_column;
+  size_t segment;
   size_t first_chunk;  // of the head; this chunk's own number if there is none
 };
 
@@ -46,37 +46,38 @@ __global__ __launch_bounds__(dealt_threads) void fold_dealt(Product pairs, Deale
 
   State carried = job.fold.identity();
   dealer.deal(pairs, [&](const slot& given) {
-    const size_t column = given.piece * fold_piece;
+    const size_t column = given.column - given.columns.begin;
     State state = job.fold.identity();
     if (given.has_pairs) {
-      state = fold_row(job.fold, pairs, given.first_row + given.row, given.columns.begin + column,
-                       static_cast<unsigned>(lesser(given.columns.size - column, fold_piece)),
-                       job.position(given.row, column, given.columns.size));
+      state = fold_row(job.fold, pairs, pairs.a[given.row], given.column, given.size(),
+                       job.position(given.row - given.first_row, column, given.columns.size));
     }
 
-    const size_t first_slot = whole ? given.segment_start : given.number - given.piece;
-    const bool begins = first_slot == given.number || (!whole && given.closes);
-    const bool finishes =
-        whole ? given.closes : given.has_pairs && given.columns.size <= column + fold_piece;
-    const bool is_idle = !given.has_pairs && !given.closes;
-    if (lane_index() == 0 && !begins) state = job.fold.merge(carried, state);
-    state = merge_since_begin(job.fold, state, begins || is_idle);
-    carried = value_in_lane(state, __popc(__ballot_sync(whole_warp, !is_idle)) - 1);
-    if (!finishes) return;
-
-    const size_t result = whole ? given.segment : given.first_row + given.row;
-    if (first_slot >= chunks.first()) return job.finish(result, state, given.columns.begin);
-    assign(mine.head, state);
-    mine.result = result;
-    mine.first_column = given.columns.begin;
-    mine.first_chunk = first_slot / chunks.size;
+    const size_t result = whole ? given.segment : given.row;
+    bool finishes = whole ? given.closes : given.has_pairs && given.columns_left() <= fold_piece;
+    if (whole || __any_sync(whole_warp, given.has_pairs && given.columns.size > fold_piece)) {
+      const size_t first_slot = whole ? given.segment_start : given.number - column / fold_piece;
+      const bool is_idle = !given.has_pairs && !given.closes;
+      const bool begins = first_slot == given.number || is_idle || (!whole && given.closes);
+      if (lane_index() == 0 && !begins) state = job.fold.merge(carried, state);
+      state = merge_since_begin(job.fold, state, begins);
+      carried = value_in_lane(state, __popc(__ballot_sync(whole_warp, !is_idle)) - 1);
+      if (finishes && first_slot < chunks.first()) {
+        assign(mine.head, state);
+        mine.result = result;
+        mine.segment = given.segment;
+        mine.first_chunk = first_slot / chunks.size;
+        finishes = false;
+      }
+    }
+    if (finishes) job.finish(pairs, result, state, given.first_row, given.columns);
   });
   if (lane_index() == 0) assign(mine.tail, carried);
 }
 
 // A warp for each chunk, to finish its head.
-template <class Reduction, class State = typename Reduction::state>
-__global__ __launch_bounds__(dealt_threads) void join_chunks(Reduction job,
+template <class Product, class Reduction, class State = typename Reduction::state>
+__global__ __launch_bounds__(dealt_threads) void join_chunks(Product pairs, Reduction job,
                                                              const chunk_ends<State>* ends) {
   const chunk_ends<State>& mine = ends[warp_chunks::mine()];
   const size_t first = mine.first_chunk;
@@ -84,8 +85,10 @@ __global__ __launch_bounds__(dealt_threads) void join_chunks(Reduction job,
   const auto tail = [&](size_t i) { return ends[first + i].tail; };
   State state = merge_share(job.fold, tail, warp_chunks::mine() - first, lane_index(), warp_size);
   state = merge_since_begin(job.fold, state, false);
-  if (lane_index() == warp_size - 1)
-    job.finish(mine.result, job.fold.merge(state, mine.head), mine.first_column);
+  if (lane_index() == warp_size - 1) {
+    job.finish(pairs, mine.result, job.fold.merge(state, mine.head), pairs.rows[mine.segment].begin,
+               pairs.columns[mine.segment]);
+  }
 }
 
 }  // namespace lanewise::detail

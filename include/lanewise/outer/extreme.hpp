@@ -67,8 +67,6 @@ template <class Term, bool Greatest, class Word = word_t<Term>>
 struct locating_fold {
   static constexpr bool commutes = true;
   static constexpr bool locates = true;
-  static constexpr unsigned runs_from = 96;
-  static constexpr size_t nowhere = ~size_t{0};
 
   // A better term has a higher rank, and a NaN the highest.
   struct running {
@@ -76,13 +74,15 @@ struct locating_fold {
     Word note;  // as wide as the rank, so that a CPU keeps both in vectors
   };
 
+  // The first best term is among the `span` terms from `position` on.
   struct state {
     Word rank;
+    unsigned span;
     size_t position;
   };
 
-  LANEWISE_INLINE static running start(unsigned first) { return {0, first}; }
-  LANEWISE_INLINE static state identity() { return {0, nowhere}; }
+  LANEWISE_INLINE static running start() { return {0, 0}; }
+  LANEWISE_INLINE static state identity() { return {0, 0, ~size_t{0}}; }
 
   template <int Count, class Terms>
   LANEWISE_INLINE static void take(running& all, const Terms& term, unsigned at) {
@@ -92,31 +92,47 @@ struct locating_fold {
     all.rank = greater(all.rank, rank);
   }
 
-  template <class Strand>
-  LANEWISE_INLINE static state close(running all, const Strand& terms) {
-    auto at = static_cast<unsigned>(all.note);
-    if (at < exact) {
-      if (at >= terms.size) return identity();
-      const unsigned end = lesser(at + run_length * terms.step, terms.size);
-      all = start(at);
-      LANEWISE_NO_UNROLL
-      for (; at < end; at += terms.step)
-        take<1>(all, [&](int /*k*/) { return terms.term(at); }, at);
-    }
-    return {all.rank, terms.position + all.note % exact};
+  LANEWISE_INLINE static state close(const running& all, size_t position, unsigned span) {
+    return {all.rank, all.note >= exact ? 1 : span, position + all.note % exact};
   }
 
   LANEWISE_INLINE static state merge(const state& a, const state& b) {
     const bool b_wins = (b.rank > a.rank) | ((b.rank == a.rank) & (b.position < a.position));
-    return {greater(a.rank, b.rank), choose(b_wins, b.position, a.position)};
+    return {greater(a.rank, b.rank), choose(b_wins, b.span, a.span),
+            choose(b_wins, b.position, a.position)};
+  }
+
+  // Which of `count` terms is best. It reads a run at a time, so that the reads overlap.
+  template <class Terms>
+  LANEWISE_INLINE static unsigned first_best(const Terms& term, unsigned count) {
+    running all = start();
+    LANEWISE_NO_UNROLL
+    for (unsigned first = 0; first < count; first += run_length) {
+      LANEWISE_UNROLL
+      for (unsigned k = 0; k < run_length; ++k) {
+        take<1>(all, [&](int /*only*/) { return term(lesser(first + k, count - 1)); }, first + k);
+      }
+    }
+    return all.note % exact;
   }
 
  private:
   static constexpr unsigned exact = 1U << 31;  // the note is of one term, not of a run
 
   LANEWISE_INLINE static Word rank_of(wide_t<Term> term) {
-    if constexpr (!Greatest && real<Term>) return tie_word(-term);
-    return Greatest ? tie_word(term) : ~tie_word(term);
+#ifdef __CUDA_ARCH__
+    // Here adding 0 leaves one zero and one NaN, a positive one, which saves three instructions.
+    if constexpr (std::is_same_v<decltype(term), float>) {
+      asm("add.rn.f32 %0, %1, 0f00000000;" : "=f"(term) : "f"(Greatest ? term : -term));
+      return bit_cast<Word>(term) ^
+             (static_cast<Word>(bit_cast<int>(term) >> 31) | sign_bit<float>);
+    } else
+#endif
+        if constexpr (!Greatest && real<Term>) {
+      return tie_word(-term);
+    } else {
+      return Greatest ? tie_word(term) : ~tie_word(term);
+    }
   }
 };
 

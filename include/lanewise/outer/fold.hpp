@@ -3,11 +3,11 @@
 // A fold takes terms into a `running` value, which one thread keeps for one result, and closes that
 // into a `state`. States merge.
 //
-//   start(first)                    the running value of terms that begin at `first`
-//   take<Count>(running, term, at)  takes term(0) to term(Count - 1), of which the first is at
-//   `at`;
-//                                   Count is 1 or `run_length`
-//   close(running, strand)          the state of what was taken
+//   start()
+//   take<Count>(running, term, at)  takes term(0) to term(Count - 1), of which the first is number
+//                                   `at`; Count is 1 or `run_length`
+//   close(running, position, span)  the state of what was taken, where term number 0 has `position`
+//                                   and each run lies within `span` terms of its `at`
 //   identity(), merge(earlier, later), result(state)
 //   commutes                        whether terms may be taken out of order
 #pragma once
@@ -22,35 +22,18 @@ inline constexpr int run_length = 8;
 // A running value counts its terms in 31 bits.
 inline constexpr size_t longest_strand = size_t{1} << 30;
 
-// The terms among which a running value took its share, for a fold that has to look at some again.
-template <class Terms>
-struct strand {
-  Terms term;  // of any number below `size`
-  unsigned size;
-  size_t position;    // of term 0
-  unsigned step = 1;  // between the terms of a run
-};
-
-template <class Terms>
-LANEWISE_INLINE strand<Terms> strand_of(const Terms& term, unsigned size, size_t position,
-                                        unsigned step = 1) {
-  return {term, size, position, step};
-}
-
 // For the folds that do not care where a term stands.
 template <class Fold, class State>
 struct plain_fold {  // NOLINT(bugprone-crtp-constructor-accessibility): folds are aggregates
   using state = State;
   using running = State;
   static constexpr bool locates = false;
-  static constexpr unsigned runs_from = run_length;  // fewer terms are best taken one by one
 
-  [[nodiscard]] LANEWISE_INLINE State start(unsigned /*first*/) const {
+  [[nodiscard]] LANEWISE_INLINE State start() const {
     return static_cast<const Fold*>(this)->identity();
   }
 
-  template <class Strand>
-  LANEWISE_INLINE static State close(const State& all, const Strand& /*terms*/) {
+  LANEWISE_INLINE static State close(const State& all, size_t /*position*/, unsigned /*span*/) {
     return all;
   }
 };
@@ -72,27 +55,28 @@ struct own_fold : plain_fold<own_fold<Combine, State>, State> {
   }
 };
 
-// How many of `size` terms to take in whole runs.
-template <class Fold>
+// How many of `size` terms to take in runs. A fold that locates looks at one run again in the end,
+// which pays only from `Least` terms on.
+template <class Fold, unsigned Least>
 LANEWISE_INLINE unsigned terms_in_runs(unsigned size) {
-  return size < Fold::runs_from ? 0 : size / run_length * run_length;
+  return Fold::locates && size < Least ? 0 : size / run_length * run_length;
 }
 
 // The state of one row's pairs with some columns, of which the first has `position`.
 template <class Fold, class Product>
-LANEWISE_INLINE auto fold_row(const Fold& fold, const Product& pairs, size_t row,
-                              size_t first_column, unsigned columns, size_t position) {
-  const auto item = pairs.a[row];
+LANEWISE_INLINE auto fold_row(const Fold& fold, const Product& pairs,
+                              const typename Product::row_item& item, size_t first_column,
+                              unsigned columns, size_t position) {
   const auto others = advanced(pairs.b, first_column);
   const auto term = [&](size_t j) { return pairs.f(item, others[j]); };
-  auto all = fold.start(0);
+  auto all = fold.start();
   unsigned j = 0;
   LANEWISE_NO_UNROLL
-  for (; j < terms_in_runs<Fold>(columns); j += run_length) {
+  for (; j < terms_in_runs<Fold, 2 * run_length>(columns); j += run_length) {
     fold.template take<run_length>(all, [&](size_t k) { return term(j + k); }, j);
   }
   for (; j < columns; ++j) fold.template take<1>(all, [&](size_t /*k*/) { return term(j); }, j);
-  return fold.close(all, strand_of(term, columns, position));
+  return fold.close(all, position, run_length);
 }
 
 // A fold and its output. It leaves a result for each row, or with `Whole` for each segment.
@@ -110,11 +94,25 @@ struct reduction {
     return Whole ? row * columns + column : column;
   }
 
-  LANEWISE_INLINE void finish(size_t i, const state& all, size_t first_column) const {
-    if constexpr (Fold::locates) {
-      results.store(i, all.position == Fold::nowhere ? 0 : first_column, all.position);
-    } else {
+  // Writes result `i`, which belongs to the segment of these rows and columns.
+  template <class Product>
+  LANEWISE_INLINE void finish(const Product& pairs, size_t i, const state& all, size_t first_row,
+                              extent columns) const {
+    if constexpr (!Fold::locates) {
       store(results.out, i, fold.result(all));
+    } else if (all.span == 0 || columns.size == 0) {
+      store(results.out, i, std::int64_t{-1});
+    } else {
+      size_t position = all.position;
+      if (all.span > 1) {
+        const size_t row = Whole ? position / columns.size : 0;
+        const size_t column = position - row * columns.size;
+        const auto item = pairs.a[Whole ? first_row + row : i];
+        const auto others = advanced(pairs.b, columns.begin + column);
+        position += fold.first_best([&](unsigned j) { return pairs.f(item, others[j]); },
+                                    static_cast<unsigned>(lesser(columns.size - column, all.span)));
+      }
+      results.store(i, columns.begin, position);
     }
   }
 };

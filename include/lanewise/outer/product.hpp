@@ -9,15 +9,6 @@
 
 namespace lanewise::detail {
 
-struct whole_layout {
-  size_t items;
-
-  [[nodiscard]] LANEWISE_INLINE static size_t count() { return 1; }
-  [[nodiscard]] LANEWISE_INLINE size_t longest() const { return items; }
-  LANEWISE_INLINE extent operator[](size_t /*segment*/) const { return {0, items}; }
-  void visit(auto& /*visitor*/) const {}
-};
-
 // `f` with its arguments exchanged.
 template <class F>
 struct flipped {

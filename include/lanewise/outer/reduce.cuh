@@ -6,55 +6,96 @@
 
 namespace lanewise::detail {
 
+// Sets `staged[j]` to `item(j)` for each j below `count`. Reads go in batches, so that they
+// overlap.
+template <class Item, size_t Capacity, class Items>
+__device__ __forceinline__ void stage_columns(uninitialized<Item, Capacity>& staged, unsigned count,
+                                              const Items& item) {
+  constexpr unsigned batch = greater(lesser<size_t>(64 / sizeof(Item), 16), 1);
+  unsigned j = threadIdx.x;
+#pragma unroll 1
+  for (; j + fold_threads < count; j += batch * fold_threads) {
+    uninitialized<Item, batch> items{};
+    const unsigned left = count - j;
+#pragma unroll
+    for (unsigned k = 0; k < batch; ++k) {
+      if (k * fold_threads < left) items.set(k, item(size_t{j} + k * fold_threads));
+    }
+#pragma unroll
+    for (unsigned k = 0; k < batch; ++k) {
+      if (k * fold_threads < left) staged.set(j + k * fold_threads, items[k]);
+    }
+  }
+  if (j < count) staged.set(j, item(j));
+}
+
+// Takes `Count` columns, of which the first is number `at`, for each of the first `rows` rows held.
+template <int Count, class Fold, class F, class Held, class Item, unsigned MostHeld>
+__device__ __forceinline__ void take_columns(const Fold& fold, const F& f, const Held& held,
+                                             unsigned rows, const Item* columns, unsigned at,
+                                             typename Fold::running (&all)[MostHeld]) {
+#pragma unroll
+  for (unsigned i = 0; i < MostHeld; ++i) {
+    if (i != 0 && i >= rows) break;
+    fold.template take<Count>(all[i], [&](int k) { return f(held[i], columns[k]); }, at);
+  }
+}
+
 // Takes a slice of `size` columns into the running values of the rows that a thread holds.
-template <class Fold, class F, class Held, class Columns, class Staged, unsigned MostHeld>
+template <class Shape, class Fold, class F, class Held, class Columns, class Staged,
+          unsigned MostHeld>
 __device__ __forceinline__ void fold_slice(const Fold& fold, const F& f, const fold_tiling& tiling,
                                            const Held& held, const Columns& columns, unsigned size,
                                            Staged& staged,
                                            typename Fold::running (&all)[MostHeld]) {
   const unsigned team_bits = bit_width(tiling.teams) - 1;
   const unsigned lane = threadIdx.x >> team_bits;
-  const unsigned span = tiling.runs * run_length;
-  const unsigned together = (fold_threads >> team_bits) * span;
-  // Where order does not matter, the lanes' spans lie side by side, and so read whole cache lines.
-  const unsigned lane_stride = Fold::commutes ? span : tiling.share;
+  const unsigned lanes = fold_threads >> team_bits;
+  constexpr unsigned capacity = Shape::most_runs * run_length;
+  // The lanes' runs alternate in shared memory. Where order does not matter they do so in the slice
+  // too, which is then read in one sweep.
+  const unsigned turn = lanes * run_length;
+  const unsigned step = Fold::commutes ? turn : run_length;
   const unsigned end = Fold::commutes ? size : lesser(size, tiling.share);
+  const unsigned at_once = Fold::commutes ? capacity : capacity * tiling.teams / fold_threads;
 #pragma unroll
-  for (auto& one : all) one = fold.start(lane * lane_stride);
+  for (auto& one : all) one = fold.start();
 
 #pragma unroll 1
-  for (unsigned first = 0; first < end; first += Fold::commutes ? together : span) {
+  for (unsigned first = 0; first < end; first += at_once) {
+    const unsigned count = lesser(at_once, end - first);
     __syncthreads();
-    const unsigned count = lesser(together, size - first);
-#pragma unroll 8
-    for (unsigned j = threadIdx.x; j < count; j += fold_threads) {
-      if constexpr (Fold::commutes) {
-        staged.set(j, advanced(columns, first)[j]);
-      } else {
-        const auto owner = static_cast<unsigned>(j / run_length / tiling.by_runs);
-        staged.set(j, columns[lesser(first + j + owner * (lane_stride - span), size - 1)]);
+    stage_columns(staged, Fold::commutes ? count : count * lanes, [&](size_t j) {
+      if constexpr (!Fold::commutes) {
+        const auto run = static_cast<unsigned>(j / run_length);
+        const unsigned column = (run & (lanes - 1)) * tiling.share +
+                                run * tiling.teams / fold_threads * run_length + j % run_length;
+        j = lesser(column, size - first - 1);
       }
-    }
+      return advanced(columns, first)[j];
+    });
     __syncthreads();
 
-    const auto take = [&](auto count, unsigned j, unsigned at) {
-#pragma unroll
-      for (unsigned i = 0; i < MostHeld; ++i) {
-        if (i != 0 && i >= tiling.held) break;
-        const auto term = [&](int k) { return f(held[i], (&staged[j])[k]); };
-        fold.template take<count>(all[i], term, at);
+    const unsigned start = first + (Fold::commutes ? 0 : lane * tiling.share);
+    const unsigned stop = lesser(start + count, size);
+    unsigned at = start + (Fold::commutes ? lane * run_length : 0);
+    unsigned run = lane;
+    const auto take_runs = [&](unsigned rows) {
+#pragma unroll 1
+      for (; at + run_length <= stop; at += step, run += lanes) {
+        take_columns<run_length>(fold, f, held, rows, &staged[size_t{run} * run_length], at, all);
       }
     };
-    unsigned at = first + lane * lane_stride;
-    unsigned run = lane * tiling.runs;
-    const unsigned stop = lesser(at + span, size);
-#pragma unroll 1
-    for (; at + run_length <= stop; at += run_length, ++run) {
-      take(std::integral_constant<int, run_length>{}, run * run_length, at);
+    // A thread that holds all it can has no use for the tests between its rows.
+    if (tiling.held == MostHeld) {
+      take_runs(MostHeld);
+    } else {
+      take_runs(lesser(tiling.held, MostHeld - 1));
     }
 #pragma unroll 1
-    for (unsigned j = run * run_length; at < stop; ++at, ++j)
-      take(std::integral_constant<int, 1>{}, j, at);
+    for (unsigned j = run * run_length; at < stop; ++at, ++j) {
+      take_columns<1>(fold, f, held, tiling.held, &staged[j], at, all);
+    }
   }
 }
 
@@ -103,22 +144,21 @@ __global__ __launch_bounds__(fold_threads) void fold_tiles(Product pairs, Reduct
         held.set(i, items[lesser(row_of(i), height - 1)]);
 
       typename fold_type::running all[shape::most_held];
-      fold_slice(job.fold, pairs.f, tiling, held, others, size, shared.staged, all);
+      fold_slice<shape>(job.fold, pairs.f, tiling, held, others, size, shared.staged, all);
 
 #pragma unroll
       for (unsigned i = 0; i < shape::most_held; ++i) {
         if (i >= tiling.held) break;
         const size_t row = first_row + row_of(i);
-        const auto term = [&](unsigned j) { return pairs.f(held[i], others[j]); };
-        State state = job.fold.close(
-            all[i], strand_of(term, size, job.position(row, first_column, columns.size)));
+        State state =
+            job.fold.close(all[i], job.position(row, first_column, columns.size), run_length);
         if (!whole || in_order) state = merge_lanes(job.fold, state, tiling.teams, shared.exchange);
         if (row_of(i) >= height) continue;
         if constexpr (whole) {
           of_block = job.fold.merge(of_block, state);
         } else if (threadIdx.x < tiling.teams) {
           if (partials == nullptr) {
-            job.finish(rows.begin + row, state, columns.begin);
+            job.finish(pairs, rows.begin + row, state, rows.begin, columns);
           } else {
             assign(partials[slice * pairs.a.size() + rows.begin + row], state);
           }
@@ -130,11 +170,31 @@ __global__ __launch_bounds__(fold_threads) void fold_tiles(Product pairs, Reduct
 
     if (whole && threadIdx.x == 0) {
       if (partials == nullptr) {
-        job.finish(segment, of_block, 0);
+        job.finish(pairs, segment, of_block, rows.begin, columns);
       } else {
         assign(partials[part * pairs.segments() + segment], of_block);
       }
     }
+  }
+}
+
+// For rows so short that staging them would cost more than it saves. A thread reads its next
+// row while it folds one.
+template <class Product, class Reduction>
+__global__ __launch_bounds__(fold_threads) void fold_short_rows(Product pairs, Reduction job) {
+  const size_t first = size_t{blockIdx.x} * fold_threads + threadIdx.x;
+  const size_t stride = size_t{gridDim.x} * fold_threads;
+  if (first >= pairs.a.size()) return;
+  uninitialized<typename Product::row_item, 1> next;
+  next.set(0, pairs.a[first]);
+#pragma unroll 1
+  for (size_t row = first; row < pairs.a.size(); row += stride) {
+    const auto item = next[0];
+    next.set(0, pairs.a[lesser(row + stride, pairs.a.size() - 1)]);
+    prefetch_item(pairs.a, row + 3 * stride);
+    const extent columns = pairs.columns[pairs.rows.segment_of(row)];
+    const auto size = static_cast<unsigned>(columns.size);
+    job.finish(pairs, row, fold_row(job.fold, pairs, item, columns.begin, size, 0), 0, columns);
   }
 }
 
@@ -151,8 +211,8 @@ __global__ __launch_bounds__(fold_threads) void merge_parts(Product pairs, Reduc
                             fold_threads / teams);
   state = merge_lanes(job.fold, state, teams, exchange);
   if (threadIdx.x >= teams || i >= results) return;
-  const size_t segment = Product::batched && !Reduction::whole ? i / pairs.rows.longest() : 0;
-  job.finish(i, state, pairs.columns[segment].begin);
+  const size_t segment = Reduction::whole ? i : Product::batched ? i / pairs.rows.longest() : 0;
+  job.finish(pairs, i, state, pairs.rows[segment].begin, pairs.columns[segment]);
 }
 
 }  // namespace lanewise::detail

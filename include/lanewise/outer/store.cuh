@@ -39,7 +39,11 @@ struct pack_shape {
 
 struct store_tiling {
   static constexpr unsigned threads = 256;
-  static constexpr size_t most_rounds = 16;
+  static constexpr size_limit most_rounds{8, 4};
+  static constexpr size_limit band_row{256, 4};
+  static constexpr size_limit long_row{256, 256};
+  static constexpr size_limit least_rounds{4, 2};
+  static constexpr size_limit least_for_block{4, 2};
   static constexpr size_limit tiles_to_fill_a_device{2048, 2};
   static constexpr size_t line_bytes = 128;
 
@@ -55,8 +59,11 @@ struct store_tiling {
   size_t packs;   // in a period
   unsigned rounds;
   size_t tiles;
+  size_t blocks;
   // Neighbouring blocks take a period's rows in turn, so that they find `b` in the cache.
   size_t stripes;
+  size_t turns;
+  divisor by_turns;
   size_t stripe_tiles;
   divisor by_stripes;
   divisor by_stripe_tiles;
@@ -87,7 +94,8 @@ store_tiling plan_store(size_t rows, size_t columns, const Output& out) {
 
   const size_t tile_items = plan.threads * Shape::items;
   const size_t tiles = divide_up(rows * plan.width, tile_items);
-  const size_t rounds = lesser(tiles / plan.tiles_to_fill_a_device() + 1, plan.most_rounds);
+  const size_t rounds = lesser(tiles / plan.tiles_to_fill_a_device() + 1,
+                               plan.most_rounds() * divide_up(Shape::items, 4));
   // A period is at least whole packs. Better are whole cache lines, and tiles with few idle
   // threads.
   plan.period = Shape::items / std::gcd(plan.width, size_t{Shape::items});
@@ -95,15 +103,25 @@ store_tiling plan_store(size_t rows, size_t columns, const Output& out) {
     return items % tile_items == 0 ||
            (items > 32 * tile_items && items * item_bytes % plan.line_bytes == 0);
   };
-  while (plan.period * rounds < rows && !is_good(plan.period * plan.width)) plan.period *= 2;
+  while (!is_good(plan.period * plan.width) &&
+         plan.period * (plan.period * plan.width * item_bytes % plan.line_bytes == 0
+                            ? rounds
+                            : lesser(rounds, plan.least_rounds())) <
+             rows) {
+    plan.period *= 2;
+  }
 
   const size_t periods = divide_up(rows, plan.period);
   const size_t bands = divide_up(periods, rounds);
   plan.rounds = static_cast<unsigned>(divide_up(periods, bands));
   plan.packs = divide_up(lesser(plan.period, rows) * plan.width, Shape::items);
-  plan.stripes = plan.width > 256 * tile_items ? lesser(plan.period, rows) : 1;
+  plan.stripes = plan.width > plan.long_row() * tile_items ? lesser(plan.period, rows) : 1;
   plan.stripe_tiles = divide_up(divide_up(plan.packs, plan.threads), plan.stripes);
   plan.tiles = bands * plan.stripes * plan.stripe_tiles;
+  plan.blocks =
+      divide_up(plan.tiles, divide_up(lesser(rounds, plan.least_for_block()), plan.rounds));
+  plan.turns = plan.width > plan.band_row() * tile_items ? bands : 1;
+  plan.by_turns = divisor(plan.turns);
   plan.by_stripes = divisor(plan.stripes);
   plan.by_stripe_tiles = divisor(plan.stripe_tiles);
   return plan;
@@ -171,8 +189,14 @@ __device__ __forceinline__ void store_rounds(const Product& pairs, const Output&
   }
 
   bool is_solid = shape::words == 0 || tiling.in_words;
+  unsigned before_padding = 0;
   if (tiling.pitch != columns) {
     is_solid = column + shape::items <= columns;
+    if (shape::words == 1 && !is_solid && column < columns &&
+        column + shape::items <= tiling.width) {
+      before_padding = columns - column;
+      is_solid = true;
+    }
     if constexpr (shape::words > 1) is_solid &= column >= lane_index() * shape::items;
   }
   const size_t end = pairs.a.size() - lesser<size_t>(__popc(new_rows), pairs.a.size());
@@ -190,6 +214,14 @@ __device__ __forceinline__ void store_rounds(const Product& pairs, const Output&
 #pragma unroll
       for (unsigned k = 0; k < shape::items; ++k)
         pack.set(k, static_cast<item>(pairs.f(only, held[k])));
+    } else if (shape::items > 4 && columns >= shape::items) {
+      const auto upper = rows[0];
+      const auto lower = rows[new_rows != 0 ? 1 : 0];
+#pragma unroll
+      for (unsigned k = 0; k < shape::items; ++k) {
+        pack.set(
+            k, static_cast<item>(pairs.f(((new_rows - 1) >> k & 1) != 0 ? upper : lower, held[k])));
+      }
     } else {
 #pragma unroll
       for (unsigned k = 0; k < shape::items; ++k) {
@@ -199,6 +231,11 @@ __device__ __forceinline__ void store_rounds(const Product& pairs, const Output&
     }
     if constexpr (shape::words == 0) {
       out.store(row * columns + column, pack[0]);
+    } else if (is_pitched<Output> && before_padding != 0) {
+#pragma unroll
+      for (unsigned k = 0; k < shape::items; ++k) {
+        if (k < before_padding) assign(out.items[row * tiling.pitch + column + k], pack[k]);
+      }
     } else {
       store_pack<shape>(pack, out.items + row * tiling.pitch + column);
     }
@@ -211,9 +248,11 @@ __global__ __launch_bounds__(store_tiling::threads) void store_product(Product p
                                                                        Output out) {
 #pragma unroll 1
   for (size_t tile = blockIdx.x; tile < tiling.tiles; tile += gridDim.x) {
-    const size_t along = tile / tiling.by_stripes;
-    const size_t band = along / tiling.by_stripe_tiles;
-    const size_t in_period = (tile - along * tiling.stripes - band) * tiling.stripe_tiles + along;
+    const size_t turn = tile / tiling.by_stripes;
+    const size_t along = turn / tiling.by_turns;
+    const size_t later = along / tiling.by_stripe_tiles;
+    const size_t band = later + turn - along * tiling.turns;
+    const size_t in_period = (tile - turn * tiling.stripes - later) * tiling.stripe_tiles + along;
     const size_t pack = in_period * tiling.threads + threadIdx.x;
     const size_t first = tiling.head + pack * pack_shape<Product, Output>::items;
     const size_t row = first / tiling.by_width;

@@ -48,17 +48,6 @@ struct plain_table {
   }
 };
 
-// The layout of a lone table.
-struct whole_layout {
-  size_t items;
-
-  [[nodiscard]] LANEWISE_INLINE static size_t count() { return 1; }
-  [[nodiscard]] LANEWISE_INLINE size_t longest() const { return items; }
-  LANEWISE_INLINE extent operator[](size_t /*segment*/) const { return {0, items}; }
-  [[nodiscard]] LANEWISE_INLINE static size_t segment_of(size_t /*position*/) { return 0; }
-  void visit(auto& /*visitor*/) const {}
-};
-
 // The caller's keys, divided into tables. An id out of range gives an empty table.
 template <class Keys, class Layout>
 struct plain_tables {
