@@ -1,6 +1,7 @@
 # Each example is one source file, and for each back end a program and a test.
 set(demo next_key or_of_pairs positives_first add_and_sort energy_grid)
-set(examples ${demo} reactor particles)  # all are tested; only those above are in the demo
+# All are tested; only those above are in the demo.
+set(examples ${demo} reactor particles near_duplicates nearest_points)
 
 function(add_examples back_end)
   foreach(example IN LISTS examples)

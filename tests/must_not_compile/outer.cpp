@@ -37,3 +37,21 @@ using term = int;
 void reduce(const std::vector<term>& a, total_type& total) {
   lw::outer_reduce(lw::cpu{}, a, a, std::plus<>{}, lw::sum{}, lw::over::all, total);
 }
+
+void reduce_segments(const std::vector<double>& a, const std::vector<int>& offsets,
+                     std::vector<unsigned>& out) {
+  const auto both = lw::by_segment(a, lw::ragged(offsets));
+#if defined(SEGMENTS_ON_ONE_SIDE)
+  lw::outer(lw::cpu{}, both, a, std::less<>{}, out);
+#elif defined(BARE_OPERATION)
+  lw::outer_reduce(lw::cpu{}, a, a, std::less<>{}, std::plus<>{}, lw::over::b, out);
+#elif defined(NARROW_IDENTITY)
+  lw::outer_reduce(lw::cpu{}, a, a, std::plus<>{}, lw::reducer(std::plus<>{}, 0U), lw::over::b,
+                   out);
+#elif defined(UNSIGNED_ARGMIN)
+  lw::outer_reduce(lw::cpu{}, both, both, std::plus<>{}, lw::argmin{}, lw::over::b, out);
+#else
+  lw::outer_reduce(lw::cpu{}, both, both, std::less<>{}, lw::reducer(std::plus<>{}, 0U),
+                   lw::over::b, out);
+#endif
+}

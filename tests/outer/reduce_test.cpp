@@ -3,6 +3,9 @@
 #include "harness/recorder.hpp"
 #include "harness/sizes.hpp"
 #include "outer/reducers.hpp"
+#ifdef __NVCC__
+#include "core/metered_resource.hpp"
+#endif
 
 namespace lanewise::test {
 namespace {
@@ -87,6 +90,42 @@ TEST_P(OuterReduce, TheFirstOfTiesAndTheFirstNaNWin) {
   }
 }
 
+// Items and a state so large that a thread holds one row, and a block few columns.
+struct wide_items {
+  using item = std::array<std::uint32_t, 50>;
+  using result = std::array<affine, 12>;
+
+  struct each_then {
+    LANEWISE_HOST_DEVICE result operator()(result first, const result& second) const {
+      for (std::size_t i = 0; i < first.size(); ++i) first[i] = then{}(first[i], second[i]);
+      return first;
+    }
+  };
+  static constexpr lw::reducer reducer{each_then{}, result{}};
+
+  static std::vector<item> items(std::size_t count, std::uint64_t seed) {
+    std::vector<item> all(count);
+    random_bits random(seed);
+    for (item& one : all) one.front() = random(), one.back() = random();
+    return all;
+  }
+
+  LANEWISE_HOST_DEVICE result operator()(const item& a, const item& b) const {
+    return {in_order{}(a.front(), b.back()), {}, in_order{}(b.front(), a.back())};
+  }
+
+  struct tally {
+    result value;
+    void add(const result& term, std::int64_t /*position*/) { value = each_then{}(value, term); }
+  };
+};
+
+TEST_P(OuterReduce, LargeItemsAndStates) {
+  for (const sides size : {sides{1, 25'000}, {40, 700}, {700, 40}}) {
+    EXPECT_TRUE((reduces_whole<wide_items, over::b_type>(size, 1)));
+  }
+}
+
 struct distance_to_square {
   LANEWISE_HOST_DEVICE std::int64_t operator()(std::int64_t a, std::int64_t b) const {
     return a < b * b ? b * b - a : a - b * b;
@@ -142,6 +181,17 @@ TEST_F(HugeOuterReduce, APositionBeyond32Bits) {
   });
   EXPECT_TRUE(same(out.read(), {wanted}));
 }
+
+#ifdef __NVCC__
+TEST_F(HugeOuterReduce, AMillionSquaredTakesMegabytes) {
+  const auto a = input(std::vector<float>(1 << 20, 1));
+  const auto out = output<int>(a.size());
+  metered_resource resource;
+  lw::outer_reduce(resource.executor(), a, a, float_argmin{}, lw::argmin{}, lw::over::b, out);
+  EXPECT_TRUE(same(out.read(), std::vector<int>(a.size())));
+  EXPECT_LE(resource.peak(), 4 * a.size());
+}
+#endif
 
 }  // namespace
 }  // namespace lanewise::test

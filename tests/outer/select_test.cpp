@@ -111,6 +111,26 @@ TEST_P(OuterSelect, ALookupReadsFromThePairsOwnSegment) {
   EXPECT_TRUE(same(higher.read(), {1, 0, 0, 1}));
 }
 
+// Its answers change from call to call.
+struct passes_at_whim {
+  unsigned* calls;
+
+  LANEWISE_HOST_DEVICE bool operator()(int /*a*/, int /*b*/) const {
+    return increment(calls) > 3000;
+  }
+};
+
+TEST_P(OuterSelect, AnImpurePredicateWritesOnlyInsideTheLists) {
+  const auto a = input(std::vector<int>(100));
+  const auto b = input(std::vector<int>(35));
+  const auto calls = in_out<unsigned>({0});
+  const auto i = output<int>(500);
+  const auto j = output<std::int64_t>(500);
+  const auto count = output<std::int64_t>(1);
+  run([&](auto on) { lw::outer_select(on, a, b, passes_at_whim{calls.data()}, i, j, count); });
+  EXPECT_EQ(count.read()[0], 499);
+}
+
 TEST_P(OuterSelect, BadArgumentsAreRefused) {
   const auto a = output<std::uint32_t>(50'000);
   const auto i = output<int>(4);

@@ -52,15 +52,11 @@ struct ragged_layout {
 
   [[nodiscard]] LANEWISE_INLINE size_t longest() const { return size_bound; }
 
-  [[nodiscard]] LANEWISE_INLINE size_t offset(size_t i) const {
-    // In the offsets' own width, which halves a GPU's work. A negative one becomes huge.
-    using word = bits_t<wide_t<typename Offsets::value_type>>;
-    return lesser(static_cast<word>(offsets[i]), static_cast<word>(lesser(items, ~word{0})));
-  }
+  [[nodiscard]] LANEWISE_INLINE size_t offset(size_t i) const { return word_at(i); }
 
   LANEWISE_INLINE extent operator[](size_t segment) const {
-    const size_t begin = offset(segment);
-    return {begin, greater(offset(segment + 1), begin) - begin};
+    const auto begin = word_at(segment);
+    return {begin, greater(word_at(segment + 1), begin) - begin};
   }
 
   // The first segment that ends after `position`, or `count()`.
@@ -74,6 +70,13 @@ struct ragged_layout {
   }
 
   void visit(auto& visitor) const { offsets.visit(visitor); }
+
+ private:
+  // In the offsets' own width, which halves a GPU's work. A negative one becomes huge.
+  [[nodiscard]] LANEWISE_INLINE auto word_at(size_t i) const {
+    using word = bits_t<wide_t<typename Offsets::value_type>>;
+    return lesser(static_cast<word>(offsets[i]), static_cast<word>(lesser(items, ~word{0})));
+  }
 };
 
 template <class Layout>

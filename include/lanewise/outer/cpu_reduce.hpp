@@ -109,7 +109,7 @@ void reduce_small_segment(const Product& pairs, const Reduction& job, size_t seg
   auto all = job.fold.identity();
   for (size_t i = 0; i < rows.size; ++i) {
     const auto state =
-        fold_row(job.fold, pairs, pairs.a[rows.begin + i], columns.begin,
+        fold_row(job.fold, pairs, rows.begin + i, columns.begin,
                  static_cast<unsigned>(columns.size), job.position(i, 0, columns.size));
     if constexpr (Reduction::whole) {
       all = job.fold.merge(all, state);

@@ -2,14 +2,17 @@
 // which are neighbouring slots, merge across lanes, steps and lastly warps.
 #pragma once
 
-#include "lanewise/outer/dealer.cuh"
 #include "lanewise/outer/merge_lanes.cuh"
+#include "lanewise/outer/slots.cuh"
 
 namespace lanewise::detail {
 
 // Long enough to take most small segments' rows whole. An odd number spreads the lanes of a
 // long row over the cache's banks.
 inline constexpr unsigned fold_piece = 65;
+
+template <bool Whole>
+using fold_slots = slot_rule<fold_piece, true, Whole>;
 
 // What a warp leaves of the results that its chunk shares with others.
 template <class State>
@@ -49,7 +52,7 @@ __global__ __launch_bounds__(dealt_threads) void fold_dealt(Product pairs, Deale
     const size_t column = given.column - given.columns.begin;
     State state = job.fold.identity();
     if (given.has_pairs) {
-      state = fold_row(job.fold, pairs, pairs.a[given.row], given.column, given.size(),
+      state = fold_row(job.fold, pairs, given.row, given.column, given.size(),
                        job.position(given.row - given.first_row, column, given.columns.size));
     }
 

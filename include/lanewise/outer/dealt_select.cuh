@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lanewise/gpu/dynamic_shared.cuh"
-#include "lanewise/outer/dealer.cuh"
+#include "lanewise/outer/slots.cuh"
 #include "lanewise/outer/write_pairs.cuh"
 
 namespace lanewise::detail {
@@ -11,6 +11,7 @@ namespace lanewise::detail {
 // An odd number, which spreads the lanes of a long row over the cache's banks.
 inline constexpr unsigned select_piece = 31;
 inline constexpr unsigned short_select_piece = 7;
+using select_slots = slot_rule<select_piece>;
 
 template <class Product>
 __device__ __forceinline__ unsigned test_piece(const Product& pairs, const slot& given) {
@@ -47,7 +48,7 @@ __device__ __forceinline__ unsigned list_pieces(const slot& given, unsigned pass
     shared.found[--rank] = lane_index() * warp_size + highest;
     passed ^= 1U << highest;
   }
-  write_pairs(list, place, count, [&](unsigned k) {
+  write_pairs(list, place, count, [&](size_t k) {
     const pair_position piece = shared.pieces[shared.found[k] / warp_size];
     return pair_position{piece.row, piece.column + shared.found[k] % warp_size};
   });

@@ -1,9 +1,12 @@
 // Stores the products of segments of any shape, a pair for each lane.
 #pragma once
 
-#include "lanewise/outer/dealer.cuh"
+#include "lanewise/outer/slots.cuh"
 
 namespace lanewise::detail {
+
+// A slot is a pair, whose position is its number less the segments that were closed before it.
+using store_slots = slot_rule<1, false, true>;
 
 template <class Product, class Dealer, class Output, class Offsets>
 __global__ __launch_bounds__(dealt_threads, 6) void store_dealt(Product pairs, Dealer dealer,

@@ -64,9 +64,9 @@ LANEWISE_INLINE unsigned terms_in_runs(unsigned size) {
 
 // The state of one row's pairs with some columns, of which the first has `position`.
 template <class Fold, class Product>
-LANEWISE_INLINE auto fold_row(const Fold& fold, const Product& pairs,
-                              const typename Product::row_item& item, size_t first_column,
-                              unsigned columns, size_t position) {
+LANEWISE_INLINE auto fold_row(const Fold& fold, const Product& pairs, size_t row,
+                              size_t first_column, unsigned columns, size_t position) {
+  const auto item = pairs.a[row];
   const auto others = advanced(pairs.b, first_column);
   const auto term = [&](size_t j) { return pairs.f(item, others[j]); };
   auto all = fold.start();

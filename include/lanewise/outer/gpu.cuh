@@ -1,6 +1,7 @@
 // The Cartesian product on the GPU: chooses the kernels and launches them.
 #pragma once
 
+#include "lanewise/outer/dealers.cuh"
 #include "lanewise/outer/dealt_reduce.cuh"
 #include "lanewise/outer/dealt_select.cuh"
 #include "lanewise/outer/dealt_store.cuh"
@@ -13,8 +14,8 @@ namespace lanewise::detail {
 // Smaller segments leave most threads of a block without a row or a run of columns.
 inline constexpr size_limit least_pairs_for_tiles{8192, 100};
 
+// Up to this, a thread folds whole rows.
 inline constexpr size_limit most_columns_for_thread{32, 4};
-inline constexpr size_limit short_row_blocks{4096, 3};
 
 // Tiles of bits pay where rows fill a step, and there are tiles enough for the device.
 inline constexpr size_limit least_columns_for_bits{128, 40};
@@ -24,12 +25,13 @@ inline constexpr size_limit pairs_in_a_band{size_t{1} << 30, 8192};
 // Small products wait for their slowest lane or warp, and so give each less to do.
 inline constexpr size_limit least_pairs_for_long_cells{size_t{1} << 26, 50'000};
 inline constexpr size_limit least_pairs_for_long_pieces{size_t{1} << 22, 1000};
-inline constexpr size_limit warps_to_list{16'384, 8};
+// Cells with many pairs are best spread over many more warps than a device holds.
+inline constexpr size_limit warps_to_list{65536, 8};
 
 template <class Product, class Output, class Offsets>
 void store_pairs(const gpu& on, const Product& pairs, const Output& out, const Offsets& offsets) {
   if constexpr (Product::batched) {
-    with_dealer<1>(on, pairs, [&]<class Dealer>(const Dealer& dealer, size_t blocks) {
+    with_dealer<store_slots>(on, pairs, [&]<class Dealer>(const Dealer& dealer, size_t blocks) {
       launch_whole(on, store_dealt<Product, Dealer, Output, Offsets>, {blocks, dealt_threads},
                    pairs, dealer, out, offsets);
     });
@@ -62,9 +64,9 @@ void reduce_pairs(const gpu& on, const Product& pairs, const Reduction& job) {
     const size_t columns = pairs.columns.longest();
     if (columns <= most_columns_for_thread() || (Product::batched && columns <= fold_piece &&
                                                  pairs.pairs_in(0) < least_pairs_for_tiles())) {
-      const size_t blocks = lesser(divide_up(results, fold_threads), short_row_blocks());
-      return launch_whole(on, fold_short_rows<Product, Reduction>, {blocks, fold_threads}, pairs,
-                          job);
+      const size_t tiles =
+          divide_up(results, fold_threads * short_rows_for_thread<Product, Reduction>);
+      return launch(on, fold_short_rows<Product, Reduction>, {tiles, fold_threads}, pairs, job);
     }
   }
   if constexpr (Product::even) {
@@ -73,13 +75,15 @@ void reduce_pairs(const gpu& on, const Product& pairs, const Reduction& job) {
     }
   }
   if constexpr (Product::batched) {
-    with_dealer<fold_piece>(on, pairs, [&]<class Dealer>(const Dealer& dealer, size_t blocks) {
-      const device_scratch<chunk_ends<typename Reduction::state>> ends(on, blocks * dealt_warps);
-      launch_whole(on, fold_dealt<Product, Dealer, Reduction>, {blocks, dealt_threads}, pairs,
-                   dealer, job, ends.data());
-      launch_whole(on, join_chunks<Product, Reduction>, {blocks, dealt_threads}, pairs, job,
-                   ends.data());
-    });
+    with_dealer<fold_slots<Reduction::whole>>(
+        on, pairs, [&]<class Dealer>(const Dealer& dealer, size_t blocks) {
+          const device_scratch<chunk_ends<typename Reduction::state>> ends(on,
+                                                                           blocks * dealt_warps);
+          launch_whole(on, fold_dealt<Product, Dealer, Reduction>, {blocks, dealt_threads}, pairs,
+                       dealer, job, ends.data());
+          launch_whole(on, join_chunks<Product, Reduction>, {blocks, dealt_threads}, pairs, job,
+                       ends.data());
+        });
   }
 }
 
@@ -133,7 +137,7 @@ void select_pairs(const gpu& on, const Product& pairs, const List& list) {
     launch_whole(on, kernel, {blocks, dealt_threads, dealt_warps * sizeof(found_in_pieces)}, pairs,
                  dealer, counts.data(), true, list);
   };
-  with_dealer<select_piece>(
+  with_dealer<select_slots>(
       on, pairs, select,
       pairs.most_pairs() >= least_pairs_for_long_pieces() ? select_piece : short_select_piece);
 }

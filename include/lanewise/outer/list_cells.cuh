@@ -89,7 +89,7 @@ class tested_cell {
       }
       if (steps_ != 0 && count + bit_tiling::step <= most_found) continue;
       write_pairs(list, place_, count,
-                  [&](unsigned k) { return pair_position{first_.row, first_.column + found[k]}; });
+                  [&](size_t k) { return pair_position{first_.row, first_.column + found[k]}; });
       place_ += count;
       count = 0;
     }
@@ -105,7 +105,7 @@ class tested_cell {
   const unsigned* words_;
 };
 
-// A warp has `for_warp` cells. Its lanes list those with few pairs, and then all of it each other.
+// A thread lists a cell with few pairs. A warp lists those with more, among `for_warp` cells.
 template <class List>
 __global__ __launch_bounds__(bit_tiling::threads) void list_cells(bit_tiling tiling,
                                                                   tested_band band,
@@ -115,12 +115,15 @@ __global__ __launch_bounds__(bit_tiling::threads) void list_cells(bit_tiling til
     *band.so_far = band.places[cells];
     if (band.is_last) list.finish(band.places[cells]);
   }
-  const size_t first = (size_t{blockIdx.x} * tiling.warps + warp_index()) * for_warp;
-  const size_t cell = first + lane_index();
-  const bool is_wanted = lane_index() < for_warp && cell < cells && band.places[cell] < list.room();
-  const unsigned count = is_wanted ? band.cells[cell].count : 0;
-  const bool has_many = count > for_warp;
-  if (count != 0 && !has_many) tested_cell(tiling, band, cell).list_by_thread(list);
+  constexpr unsigned few = 24;
+  const auto wanted_in = [&](size_t cell) {
+    return cell < cells && band.places[cell] < list.room() ? band.cells[cell].count : 0;
+  };
+  const size_t thread = size_t{blockIdx.x} * tiling.threads + threadIdx.x;
+  const unsigned count = wanted_in(thread);
+  const size_t first = thread / warp_size * for_warp;
+  const bool has_many = lane_index() < for_warp && wanted_in(first + lane_index()) > few;
+  if (count != 0 && count <= few) tested_cell(tiling, band, thread).list_by_thread(list);
 #pragma unroll 1
   for (unsigned others = __ballot_sync(whole_warp, has_many); others != 0;) {
     tested_cell(tiling, band, first + take_lowest(others)).list_by_warp(list, tiling.steps);

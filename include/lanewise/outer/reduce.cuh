@@ -2,102 +2,9 @@
 // the columns past them through shared memory.
 #pragma once
 
-#include "lanewise/outer/reduce_plan.cuh"
+#include "lanewise/outer/fold_slice.cuh"
 
 namespace lanewise::detail {
-
-// Sets `staged[j]` to `item(j)` for each j below `count`. Reads go in batches, so that they
-// overlap.
-template <class Item, size_t Capacity, class Items>
-__device__ __forceinline__ void stage_columns(uninitialized<Item, Capacity>& staged, unsigned count,
-                                              const Items& item) {
-  constexpr unsigned batch = greater(lesser<size_t>(64 / sizeof(Item), 16), 1);
-  unsigned j = threadIdx.x;
-#pragma unroll 1
-  for (; j + fold_threads < count; j += batch * fold_threads) {
-    uninitialized<Item, batch> items{};
-    const unsigned left = count - j;
-#pragma unroll
-    for (unsigned k = 0; k < batch; ++k) {
-      if (k * fold_threads < left) items.set(k, item(size_t{j} + k * fold_threads));
-    }
-#pragma unroll
-    for (unsigned k = 0; k < batch; ++k) {
-      if (k * fold_threads < left) staged.set(j + k * fold_threads, items[k]);
-    }
-  }
-  if (j < count) staged.set(j, item(j));
-}
-
-// Takes `Count` columns, of which the first is number `at`, for each of the first `rows` rows held.
-template <int Count, class Fold, class F, class Held, class Item, unsigned MostHeld>
-__device__ __forceinline__ void take_columns(const Fold& fold, const F& f, const Held& held,
-                                             unsigned rows, const Item* columns, unsigned at,
-                                             typename Fold::running (&all)[MostHeld]) {
-#pragma unroll
-  for (unsigned i = 0; i < MostHeld; ++i) {
-    if (i != 0 && i >= rows) break;
-    fold.template take<Count>(all[i], [&](int k) { return f(held[i], columns[k]); }, at);
-  }
-}
-
-// Takes a slice of `size` columns into the running values of the rows that a thread holds.
-template <class Shape, class Fold, class F, class Held, class Columns, class Staged,
-          unsigned MostHeld>
-__device__ __forceinline__ void fold_slice(const Fold& fold, const F& f, const fold_tiling& tiling,
-                                           const Held& held, const Columns& columns, unsigned size,
-                                           Staged& staged,
-                                           typename Fold::running (&all)[MostHeld]) {
-  const unsigned team_bits = bit_width(tiling.teams) - 1;
-  const unsigned lane = threadIdx.x >> team_bits;
-  const unsigned lanes = fold_threads >> team_bits;
-  constexpr unsigned capacity = Shape::most_runs * run_length;
-  // The lanes' runs alternate in shared memory. Where order does not matter they do so in the slice
-  // too, which is then read in one sweep.
-  const unsigned turn = lanes * run_length;
-  const unsigned step = Fold::commutes ? turn : run_length;
-  const unsigned end = Fold::commutes ? size : lesser(size, tiling.share);
-  const unsigned at_once = Fold::commutes ? capacity : capacity * tiling.teams / fold_threads;
-#pragma unroll
-  for (auto& one : all) one = fold.start();
-
-#pragma unroll 1
-  for (unsigned first = 0; first < end; first += at_once) {
-    const unsigned count = lesser(at_once, end - first);
-    __syncthreads();
-    stage_columns(staged, Fold::commutes ? count : count * lanes, [&](size_t j) {
-      if constexpr (!Fold::commutes) {
-        const auto run = static_cast<unsigned>(j / run_length);
-        const unsigned column = (run & (lanes - 1)) * tiling.share +
-                                run * tiling.teams / fold_threads * run_length + j % run_length;
-        j = lesser(column, size - first - 1);
-      }
-      return advanced(columns, first)[j];
-    });
-    __syncthreads();
-
-    const unsigned start = first + (Fold::commutes ? 0 : lane * tiling.share);
-    const unsigned stop = lesser(start + count, size);
-    unsigned at = start + (Fold::commutes ? lane * run_length : 0);
-    unsigned run = lane;
-    const auto take_runs = [&](unsigned rows) {
-#pragma unroll 1
-      for (; at + run_length <= stop; at += step, run += lanes) {
-        take_columns<run_length>(fold, f, held, rows, &staged[size_t{run} * run_length], at, all);
-      }
-    };
-    // A thread that holds all it can has no use for the tests between its rows.
-    if (tiling.held == MostHeld) {
-      take_runs(MostHeld);
-    } else {
-      take_runs(lesser(tiling.held, MostHeld - 1));
-    }
-#pragma unroll 1
-    for (unsigned j = run * run_length; at < stop; ++at, ++j) {
-      take_columns<1>(fold, f, held, tiling.held, &staged[j], at, all);
-    }
-  }
-}
 
 // With `partials`, part p of result i goes to `partials[p * results + i]`.
 template <class Product, class Reduction, class State = typename Reduction::state>
@@ -178,23 +85,40 @@ __global__ __launch_bounds__(fold_threads) void fold_tiles(Product pairs, Reduct
   }
 }
 
-// For rows so short that staging them would cost more than it saves. A thread reads its next
-// row while it folds one.
+// Rows of unlike segments have no columns in common.
+template <class Product, class Reduction>
+inline constexpr unsigned short_rows_for_thread =
+    Product::batched ? 1 : lesser(fold_shape<Product, typename Reduction::fold_type>::most_held, 4);
+
+// For rows so short that staging their columns would cost more than it saves.
 template <class Product, class Reduction>
 __global__ __launch_bounds__(fold_threads) void fold_short_rows(Product pairs, Reduction job) {
-  const size_t first = size_t{blockIdx.x} * fold_threads + threadIdx.x;
-  const size_t stride = size_t{gridDim.x} * fold_threads;
-  if (first >= pairs.a.size()) return;
-  uninitialized<typename Product::row_item, 1> next;
-  next.set(0, pairs.a[first]);
+  constexpr unsigned rows = short_rows_for_thread<Product, Reduction>;
+  constexpr size_t tile = rows * fold_threads;
 #pragma unroll 1
-  for (size_t row = first; row < pairs.a.size(); row += stride) {
-    const auto item = next[0];
-    next.set(0, pairs.a[lesser(row + stride, pairs.a.size() - 1)]);
-    prefetch_item(pairs.a, row + 3 * stride);
-    const extent columns = pairs.columns[pairs.rows.segment_of(row)];
+  for (size_t first = blockIdx.x * tile + threadIdx.x; first < pairs.a.size();
+       first += gridDim.x * tile) {
+    const auto left = static_cast<unsigned>(lesser(pairs.a.size() - first, tile));
+    const auto items = advanced(pairs.a, first);
+    uninitialized<typename Product::row_item, rows> held;
+    typename Reduction::fold_type::running all[rows];
+#pragma unroll
+    for (unsigned i = 0; i < rows; ++i) {
+      held.set(i, items[i * fold_threads < left ? i * fold_threads : 0]);
+      all[i] = job.fold.start();
+    }
+
+    const extent columns = pairs.columns[pairs.rows.segment_of(first)];
     const auto size = static_cast<unsigned>(columns.size);
-    job.finish(pairs, row, fold_row(job.fold, pairs, item, columns.begin, size, 0), 0, columns);
+    const auto others = advanced(pairs.b, columns.begin);
+#pragma unroll 2
+    for (unsigned j = 0; j < size; ++j)
+      take_columns<1>(job.fold, pairs.f, held, rows, advanced(others, j), j, all);
+#pragma unroll
+    for (unsigned i = 0; i < rows; ++i) {
+      if (i * fold_threads >= left) break;
+      job.finish(pairs, first + i * fold_threads, job.fold.close(all[i], 0, 1), 0, columns);
+    }
   }
 }
 

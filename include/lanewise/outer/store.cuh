@@ -1,131 +1,10 @@
-// Stores a product without segments, whatever its shape, in aligned 16-byte words.
-//
-// The output is cut into packs of items that make whole words, with no regard for rows. After a
-// period of rows the packs fall on the same columns again. So a thread reads the items of `b` for
-// one pack, and stores that pack in several periods.
+// Stores a product without segments, whatever its shape, in aligned words.
 #pragma once
 
-#include <numeric>
-
 #include "lanewise/gpu/collectives.cuh"
-#include "lanewise/gpu/launch.cuh"
-#include "lanewise/outer/product.hpp"
+#include "lanewise/outer/store_plan.cuh"
 
 namespace lanewise::detail {
-
-// The widest word whose packs, and whose items of `b`, fit a thread's registers; or 0.
-constexpr size_t widest_word(size_t item_bytes, size_t column_bytes) {
-  for (size_t word = 16; word >= 4; word /= 2) {
-    const size_t bytes = word / std::gcd(word, item_bytes) * item_bytes;
-    if (bytes <= 128 && bytes / item_bytes * column_bytes <= 192) return word;
-  }
-  return 0;
-}
-
-template <class Product, class Output>
-struct pack_shape {
-  using item = stored_t<Output, term_t<Product>>;
-
-  static constexpr size_t word_bytes =
-      (is_dense<Output> || is_pitched<Output>) && std::is_trivially_copyable_v<item>
-          ? widest_word(sizeof(item), sizeof(typename Product::column_item))
-          : 0;
-  static constexpr unsigned items = greater(word_bytes / std::gcd(word_bytes, sizeof(item)), 1);
-  static constexpr unsigned words = word_bytes == 0 ? 0 : items * sizeof(item) / word_bytes;
-  using word =
-      std::conditional_t<word_bytes == 16, uint4,
-                         std::conditional_t<word_bytes == 8, unsigned long long, unsigned>>;
-};
-
-struct store_tiling {
-  static constexpr unsigned threads = 256;
-  static constexpr size_limit most_rounds{8, 4};
-  static constexpr size_limit band_row{256, 4};
-  static constexpr size_limit long_row{256, 256};
-  static constexpr size_limit least_rounds{4, 2};
-  static constexpr size_limit least_for_block{4, 2};
-  static constexpr size_limit tiles_to_fill_a_device{2048, 2};
-  static constexpr size_t line_bytes = 128;
-
-  // The output's rows lie `pitch` items apart. Packs count them as `width` long, which leaves out
-  // as much padding as keeps them aligned.
-  size_t pitch;
-  size_t width;
-  divisor by_width;
-  size_t head = 0;  // the items before the first pack
-  bool in_words = false;
-
-  size_t period;  // in rows
-  size_t packs;   // in a period
-  unsigned rounds;
-  size_t tiles;
-  size_t blocks;
-  // Neighbouring blocks take a period's rows in turn, so that they find `b` in the cache.
-  size_t stripes;
-  size_t turns;
-  divisor by_turns;
-  size_t stripe_tiles;
-  divisor by_stripes;
-  divisor by_stripe_tiles;
-};
-
-template <class Shape, class Output>
-store_tiling plan_store(size_t rows, size_t columns, const Output& out) {
-  constexpr size_t item_bytes = sizeof(typename Shape::item);
-  store_tiling plan{.pitch = columns, .width = columns};
-  if constexpr (Shape::words != 0) {
-    const auto address = reinterpret_cast<std::uintptr_t>(out.items);
-    plan.in_words = address % std::gcd(item_bytes, Shape::word_bytes) == 0;
-    if constexpr (is_pitched<Output>) {
-      if (out.pitch != out.length * item_bytes) {
-        plan.in_words &= out.length == columns && out.pitch % item_bytes == 0;
-        if (plan.in_words) plan.pitch = out.pitch / item_bytes;
-        plan.width += (plan.pitch - columns) % (2 * Shape::items);
-      }
-    }
-    if (plan.in_words) {
-      const bool reaches_line = address % std::gcd(item_bytes, plan.line_bytes) == 0;
-      const size_t alignment =
-          reaches_line && plan.pitch == columns ? plan.line_bytes : Shape::word_bytes;
-      while ((address + plan.head * item_bytes) % alignment != 0) ++plan.head;
-    }
-  }
-  plan.by_width = divisor(plan.width);
-
-  const size_t tile_items = plan.threads * Shape::items;
-  const size_t tiles = divide_up(rows * plan.width, tile_items);
-  const size_t rounds = lesser(tiles / plan.tiles_to_fill_a_device() + 1,
-                               plan.most_rounds() * divide_up(Shape::items, 4));
-  // A period is at least whole packs. Better are whole cache lines, and tiles with few idle
-  // threads.
-  plan.period = Shape::items / std::gcd(plan.width, size_t{Shape::items});
-  const auto is_good = [&](size_t items) {
-    return items % tile_items == 0 ||
-           (items > 32 * tile_items && items * item_bytes % plan.line_bytes == 0);
-  };
-  while (!is_good(plan.period * plan.width) &&
-         plan.period * (plan.period * plan.width * item_bytes % plan.line_bytes == 0
-                            ? rounds
-                            : lesser(rounds, plan.least_rounds())) <
-             rows) {
-    plan.period *= 2;
-  }
-
-  const size_t periods = divide_up(rows, plan.period);
-  const size_t bands = divide_up(periods, rounds);
-  plan.rounds = static_cast<unsigned>(divide_up(periods, bands));
-  plan.packs = divide_up(lesser(plan.period, rows) * plan.width, Shape::items);
-  plan.stripes = plan.width > plan.long_row() * tile_items ? lesser(plan.period, rows) : 1;
-  plan.stripe_tiles = divide_up(divide_up(plan.packs, plan.threads), plan.stripes);
-  plan.tiles = bands * plan.stripes * plan.stripe_tiles;
-  plan.blocks =
-      divide_up(plan.tiles, divide_up(lesser(rounds, plan.least_for_block()), plan.rounds));
-  plan.turns = plan.width > plan.band_row() * tile_items ? bands : 1;
-  plan.by_turns = divisor(plan.turns);
-  plan.by_stripes = divisor(plan.stripes);
-  plan.by_stripe_tiles = divisor(plan.stripe_tiles);
-  return plan;
-}
 
 // Stores `count` items one by one, leaving out what is padding or past the end.
 template <class Product, class Output>
@@ -247,18 +126,24 @@ __global__ __launch_bounds__(store_tiling::threads) void store_product(Product p
                                                                        store_tiling tiling,
                                                                        Output out) {
 #pragma unroll 1
-  for (size_t tile = blockIdx.x; tile < tiling.tiles; tile += gridDim.x) {
-    const size_t turn = tile / tiling.by_stripes;
-    const size_t along = turn / tiling.by_turns;
-    const size_t later = along / tiling.by_stripe_tiles;
-    const size_t band = later + turn - along * tiling.turns;
-    const size_t in_period = (tile - turn * tiling.stripes - later) * tiling.stripe_tiles + along;
-    const size_t pack = in_period * tiling.threads + threadIdx.x;
-    const size_t first = tiling.head + pack * pack_shape<Product, Output>::items;
-    const size_t row = first / tiling.by_width;
-    store_rounds(pairs, out, tiling,
-                 pack < tiling.packs ? band * tiling.rounds * tiling.period + row : pairs.a.size(),
-                 first - row * tiling.width);
+  for (size_t block = blockIdx.x; block < tiling.blocks; block += gridDim.x) {
+    size_t band = block / tiling.by_line;
+    size_t tile = (block - band * tiling.in_line) * tiling.tiles_for_block;
+    if (tiling.goes_down) {
+      const size_t along = band;
+      const size_t down = block - along * tiling.in_line;
+      band = down / tiling.by_stripes;
+      tile = (down - band * tiling.stripes) * tiling.stripe_tiles + along * tiling.tiles_for_block;
+    }
+    const size_t first_row = band * tiling.rounds * tiling.period;
+    size_t pack = tile * tiling.threads + threadIdx.x;
+#pragma unroll 1
+    for (unsigned k = 0; k < tiling.tiles_for_block; ++k, pack += tiling.threads) {
+      const size_t first = tiling.head + pack * pack_shape<Product, Output>::items;
+      const size_t row = first / tiling.by_width;
+      store_rounds(pairs, out, tiling, pack < tiling.packs ? first_row + row : pairs.a.size(),
+                   first - row * tiling.width);
+    }
   }
   if (blockIdx.x == 0 && threadIdx.x < tiling.head) {
     const size_t row = threadIdx.x / tiling.by_width;

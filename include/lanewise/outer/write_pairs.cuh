@@ -21,15 +21,22 @@ __device__ __forceinline__ void write_pairs(const List& list, size_t place, unsi
   const auto rows = advanced(list.rows.out, place);
   const auto columns = advanced(list.columns.out, place);
   __syncwarp();
-  const int first = static_cast<int>(lane_index()) - static_cast<int>(place % warp_size);
-#pragma unroll 1
-  for (int k = first; k < static_cast<int>(count); k += warp_size) {
-    if (k < 0) continue;
+  const auto write = [&](size_t k, bool to_rows, bool to_columns) {
     const pair_position next = pair(k);
-    if (static_cast<unsigned>(k) < row_room) store(rows, k, static_cast<std::int64_t>(next.row));
-    if (static_cast<unsigned>(k) < column_room)
-      store(columns, k, static_cast<std::int64_t>(next.column));
+    if (to_rows) store(rows, k, static_cast<std::int64_t>(next.row));
+    if (to_columns) store(columns, k, static_cast<std::int64_t>(next.column));
+  };
+  unsigned k = lane_index() - place % warp_size;  // wraps round in the lanes before `place`
+  if (k < count) write(k, k < row_room, k < column_room);
+  constexpr unsigned batch = 4;
+#pragma unroll 1
+  for (k += warp_size; k + (batch - 1) * warp_size < lesser(row_room, column_room);
+       k += batch * warp_size) {
+#pragma unroll
+    for (unsigned i = 0; i < batch; ++i) write(size_t{k} + i * warp_size, true, true);
   }
+#pragma unroll 1
+  for (; k < count; k += warp_size) write(k, k < row_room, k < column_room);
   __syncwarp();
 }
 

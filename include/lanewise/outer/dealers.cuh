@@ -1,67 +1,18 @@
-// Deals the work of any segments evenly to warps, and to their lanes 32 slots at a step.
-//
-// A row's columns are cut into pieces of up to `Piece`. A segment has a slot for each piece of each
-// row, and then one that closes it, so that empty segments too are shared out. With a `Piece` of 1
-// a slot is a pair. With more, a row without columns still has one piece.
+// The two ways to deal slots: by division where segments have one shape, and else by running sums.
 #pragma once
 
 #include "lanewise/gpu/running_sums.cuh"
-#include "lanewise/outer/product.hpp"
+#include "lanewise/outer/slots.cuh"
 
 namespace lanewise::detail {
 
-inline constexpr unsigned dealt_threads = 256;
-inline constexpr unsigned dealt_warps = dealt_threads / warp_size;
-
-LANEWISE_INLINE size_t pieces_in(size_t columns, unsigned piece) {
-  return piece == 1 ? columns : greater((columns + piece - 1) / piece, 1);
-}
-
-// What a lane is given at a step. At most one of the flags is set.
-struct slot {
-  bool has_pairs;
-  bool closes;
-  size_t number;
-  size_t segment;
-  size_t segment_start;  // the number of its first slot
-  size_t first_row;      // of the segment
-  extent columns;        // of the segment
-  size_t row;            // in `a`
-  size_t column;         // the piece's first, in `b`
-  unsigned piece;        // the most columns that it has
-
-  [[nodiscard]] __device__ size_t columns_left() const {
-    return columns.begin + columns.size - column;
-  }
-  [[nodiscard]] __device__ unsigned size() const {
-    return has_pairs ? static_cast<unsigned>(lesser(columns_left(), piece)) : 0;
-  }
-};
-
-// Each warp of the grid has a chunk of the slots.
-struct warp_chunks {
-  __device__ explicit warp_chunks(size_t slots) : slots(slots) {
-    const unsigned in_a_step = gridDim.x * dealt_threads;
-    size = (slots + in_a_step - 1) / in_a_step * warp_size;
-  }
-
-  [[nodiscard]] __device__ static unsigned mine() {
-    return blockIdx.x * dealt_warps + warp_index();
-  }
-  [[nodiscard]] __device__ size_t first() const { return lesser(mine() * size, slots); }
-  [[nodiscard]] __device__ size_t end() const { return lesser(first() + size, slots); }
-
-  size_t slots;
-  size_t size;
-};
-
-// For segments of one shape.
-template <class Product>
+// For segments of one shape. It closes them all.
+template <class Product, class Rule>
 class even_dealer {
  public:
   even_dealer(const Product& pairs, unsigned piece)
       : piece_(piece),
-        pieces_(pieces_in(pairs.columns.longest(), piece)),
+        pieces_(Rule::pieces(pairs.columns.longest(), piece)),
         per_segment_(pairs.rows.longest() * pieces_ + 1),
         slots_(pairs.segments() * per_segment_),
         by_pieces_(pieces_),
@@ -98,7 +49,7 @@ class even_dealer {
 };
 
 // Offsets that fall make segments overlap, and could then ask for any amount of work.
-template <class Rows, class Columns, unsigned Piece>
+template <class Rows, class Columns, class Rule>
 struct slots_of_segment {
   Rows rows;
   Columns columns;
@@ -106,12 +57,12 @@ struct slots_of_segment {
   __device__ size_t operator()(size_t segment) const {
     const bool falls = rows.offset(segment + 1) < rows.offset(segment) ||
                        columns.offset(segment + 1) < columns.offset(segment);
-    return falls ? spoilt_sum : rows[segment].size * pieces_in(columns[segment].size, Piece) + 1;
+    return falls ? spoilt_sum : Rule::slots(rows[segment].size, columns[segment].size);
   }
 };
 
 // For ragged segments. A warp keeps a window of 32 of them in shared memory.
-template <class Product, unsigned Piece>
+template <class Product, class Rule>
 struct ragged_dealer {
   const size_t* starts;  // of each window, and then the number of slots
   size_t windows;
@@ -145,7 +96,8 @@ struct ragged_dealer {
         closed += __popc(closing);
         const bool is_live = step + lane_index() < count;
         const bool is_last = (closing & 1U << lane_index()) != 0;
-        slot given{is_live && !is_last, is_live && is_last, first + (step + lane_index()),
+        const bool closes = Rule::closes_all ? is_last : entries[mine].pieces == 0;
+        slot given{is_live && !closes, is_live && closes, first + (step + lane_index()),
                    window * warp_size + mine};
         entries[mine].place(given);
         body(given);
@@ -160,7 +112,7 @@ struct ragged_dealer {
 
   struct alignas(16) entry {
     size_t start;
-    unsigned pieces;
+    unsigned pieces;      // 0 if the only slot closes it
     unsigned reciprocal;  // of the pieces, rounded down; 0 if the slots need more than 32 bits
     size_t first_row;
     extent columns;
@@ -170,17 +122,17 @@ struct ragged_dealer {
       unsigned row = multiply_high(local, reciprocal);
       unsigned piece = local - row * pieces;
       if (piece >= pieces) piece -= pieces, ++row;
-      given.piece = Piece;
+      given.piece = Rule::piece;
       given.segment_start = start;
       given.first_row = first_row;
       given.columns = columns;
       given.row = first_row + row;
-      given.column = columns.begin + size_t{piece} * Piece;
+      given.column = columns.begin + size_t{piece} * Rule::piece;
       if (reciprocal == 0) {
-        const size_t all = pieces_in(columns.size, Piece);
+        const size_t all = Rule::pieces(columns.size);
         const size_t rows = (given.number - start) / all;
         given.row = first_row + rows;
-        given.column = columns.begin + (given.number - start - rows * all) * Piece;
+        given.column = columns.begin + (given.number - start - rows * all) * Rule::piece;
       }
     }
   };
@@ -193,20 +145,24 @@ struct ragged_dealer {
     const extent columns = pairs.columns[segment];
     prefetch_item(pairs.a, rows.begin);
     prefetch_item(pairs.b, columns.begin);
-    if constexpr (is_ragged<decltype(pairs.rows)>)
-      prefetch_item(pairs.rows.offsets, segment + 2 * warp_size);
-    if constexpr (is_ragged<decltype(pairs.columns)>)
-      prefetch_item(pairs.columns.offsets, segment + 2 * warp_size);
-    const size_t pieces = pieces_in(columns.size, Piece);
-    const size_t slots = segment == window * warp_size + lane_index() ? rows.size * pieces + 1 : 0;
+    prefetch_offsets(pairs.rows, segment + 2 * warp_size);
+    prefetch_offsets(pairs.columns, segment + 2 * warp_size);
+    const size_t pieces = Rule::pieces(columns.size);
+    const size_t slots =
+        segment == window * warp_size + lane_index() ? Rule::slots(rows.size, columns.size) : 0;
     const size_t after = start + (__any_sync(whole_warp, slots >> 26 != 0)
                                       ? warp_running_sum(slots)
                                       : warp_running_sum(static_cast<unsigned>(slots)));
-    const unsigned few = greater(static_cast<unsigned>(pieces), 1);
+    const unsigned few = rows.size == 0 ? 0 : static_cast<unsigned>(lesser(pieces, ~0U));
     __syncwarp();
-    mine = {after - slots, few, slots >> 32 != 0 ? 0 : ~0U / few, rows.begin, columns};
+    mine = {after - slots, few, slots >> 32 != 0 ? 0 : ~0U / greater(few, 1), rows.begin, columns};
     __syncwarp();
     return after;
+  }
+
+  template <class Layout>
+  __device__ static void prefetch_offsets(const Layout& layout, [[maybe_unused]] size_t segment) {
+    if constexpr (is_ragged<Layout>) prefetch_item(layout.offsets, segment);
   }
 
   // The warp tries 32 places at a step.
@@ -225,31 +181,33 @@ struct ragged_dealer {
 
 // Calls `use(dealer, blocks)`, which launches kernels of that many blocks. Even segments
 // may have shorter pieces.
-template <unsigned Piece, class Product, class Use>
-void with_dealer(const gpu& on, const Product& pairs, const Use& use, unsigned even_piece = Piece) {
+template <class Rule, class Product, class Use>
+void with_dealer(const gpu& on, const Product& pairs, const Use& use,
+                 unsigned even_piece = Rule::piece) {
   constexpr size_t slots_for_one_block = 1024;
   // The first number fills a device. More blocks even out slots of unlike cost, if there are many.
   constexpr size_limit usual_blocks{1024, 3};
   constexpr size_limit most_dealt_blocks{4096, 3};
   constexpr size_limit good_slots_for_block{8192, 1};
-  const unsigned piece = Product::even ? even_piece : Piece;
+  const unsigned piece = Product::even ? even_piece : Rule::piece;
   const size_t most =
-      pairs.most_pairs() / piece + pairs.segments() + (Piece == 1 ? 0 : pairs.a.size());
+      pairs.most_pairs() / piece + pairs.segments() + (piece == 1 ? 0 : pairs.a.size());
+  // The host has only that bound for ragged segments, which are most often small.
   const size_t likely = Product::even ? most : 4 * (pairs.a.size() + pairs.b.size());
-  const size_t blocks = most <= slots_for_one_block
-                            ? 1
-                            : lesser(lesser(most / dealt_threads, most_dealt_blocks()),
-                                     greater(likely / good_slots_for_block(), usual_blocks()));
+  size_t blocks =
+      greater(likely / good_slots_for_block(), lesser(usual_blocks(), likely / 128 + 1));
+  blocks = lesser(lesser(blocks, most_dealt_blocks()),
+                  most <= slots_for_one_block ? 1 : most / dealt_threads);
   if constexpr (Product::even) {
-    use(even_dealer<Product>(pairs, piece), blocks);
+    use(even_dealer<Product, Rule>(pairs, piece), blocks);
   } else {
     const size_t windows = divide_up(pairs.segments(), warp_size);
     const device_scratch<size_t> starts(on, room_for_sums(windows));
     running_sums<warp_size>(on, pairs.segments(),
-                            slots_of_segment<decltype(pairs.rows), decltype(pairs.columns), Piece>{
+                            slots_of_segment<decltype(pairs.rows), decltype(pairs.columns), Rule>{
                                 pairs.rows, pairs.columns},
                             starts.data());
-    use(ragged_dealer<Product, Piece>{starts.data(), windows}, blocks);
+    use(ragged_dealer<Product, Rule>{starts.data(), windows}, blocks);
   }
 }
 
