@@ -131,7 +131,6 @@ auto __ldcv(const auto* address) { return *address; }
 void __stcs(auto* address, auto value) { *address = value; }
 
 inline int __popc(unsigned bits) { return std::popcount(bits); }
-inline int __ffs(unsigned bits) { return __builtin_ffs(static_cast<int>(bits)); }
 inline int __clz(unsigned bits) { return std::countl_zero(bits); }
 inline int __clzll(unsigned long long bits) { return std::countl_zero(bits); }
 inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {

@@ -40,6 +40,20 @@ LANEWISE_INLINE int bit_width(Unsigned value) {
 #endif
 }
 
+// Clears the lowest bit that is set, and returns its number.
+template <class Unsigned>
+LANEWISE_INLINE unsigned take_lowest(Unsigned& bits) {
+#ifdef __CUDA_ARCH__
+  const int lowest =
+      (sizeof(bits) <= 4 ? __ffs(static_cast<int>(bits)) : __ffsll(static_cast<long long>(bits))) -
+      1;
+#else
+  const int lowest = __builtin_ctzll(bits);
+#endif
+  bits &= bits - 1;
+  return static_cast<unsigned>(lowest);
+}
+
 LANEWISE_INLINE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
 #ifdef __CUDA_ARCH__
   return __umulhi(a, b);

@@ -18,13 +18,6 @@ __host__ __device__ constexpr unsigned skewed(unsigned i) { return i + i / warp_
 // A word whose lowest `count` bits are set, or all if there are fewer.
 __device__ inline unsigned low_bits(unsigned count) { return __funnelshift_lc(~0U, 0U, count); }
 
-// Clears the lowest bit that is set, and returns its number.
-__device__ inline unsigned take_lowest(unsigned& bits) {
-  const unsigned lowest = __ffs(static_cast<int>(bits)) - 1;
-  bits &= bits - 1;
-  return lowest;
-}
-
 // How many of the lanes below this one are set in `votes`.
 __device__ inline unsigned votes_below(unsigned votes) {
   return __popc(votes & ((1U << lane_index()) - 1));

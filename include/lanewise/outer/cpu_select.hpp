@@ -72,22 +72,19 @@ void list_pairs(const Product& pairs, segment_cursor at, extent numbers, const s
   for (size_t word = 0; word < divide_up(numbers.size, 64); ++word) {
     const size_t first = numbers.begin + 64 * word;
     std::uint64_t left = bits[word];
-    const auto next = [&] {
-      return first + std::countr_zero(std::exchange(left, left & (left - 1)));
-    };
     const auto count = static_cast<size_t>(std::popcount(left));
     if (count > many_in_a_word && first + 64 - here.start <= here.segment.columns.size) {
       const size_t row = list.rows.origin(here.segment.rows.begin) + here.row;
-      const size_t shift = list.columns.origin(here.segment.columns.begin) - here.start;
+      const size_t shift = list.columns.origin(here.segment.columns.begin) + first - here.start;
       store_run(list.rows.out, place, fitting(list.rows.out, place, count),
                 [&](size_t /*k*/) { return static_cast<std::int64_t>(row); });
       store_run(list.columns.out, place, fitting(list.columns.out, place, count),
-                [&](size_t /*k*/) { return static_cast<std::int64_t>(next() + shift); });
+                [&](size_t /*k*/) { return static_cast<std::int64_t>(take_lowest(left) + shift); });
       place += count;
       continue;
     }
     while (left != 0) {
-      const size_t number = next();
+      const size_t number = first + take_lowest(left);
       here.move_to(pairs, number);
       list.put(place++, here.segment.rows.begin, here.row, here.segment.columns.begin,
                number - here.start);

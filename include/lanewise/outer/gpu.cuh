@@ -1,12 +1,11 @@
-// The Cartesian product on the GPU: chooses the kernels and launches them.
+// The Cartesian product on the GPU: chooses the kernels that store or reduce it, and launches them.
 #pragma once
 
 #include "lanewise/outer/dealers.cuh"
 #include "lanewise/outer/dealt_reduce.cuh"
-#include "lanewise/outer/dealt_select.cuh"
 #include "lanewise/outer/dealt_store.cuh"
-#include "lanewise/outer/list_cells.cuh"
 #include "lanewise/outer/reduce.cuh"
+#include "lanewise/outer/select.cuh"
 #include "lanewise/outer/store.cuh"
 
 namespace lanewise::detail {
@@ -16,17 +15,6 @@ inline constexpr size_limit least_pairs_for_tiles{8192, 100};
 
 // Up to this, a thread folds whole rows.
 inline constexpr size_limit most_columns_for_thread{32, 4};
-
-// Tiles of bits pay where rows fill a step, and there are tiles enough for the device.
-inline constexpr size_limit least_columns_for_bits{128, 40};
-inline constexpr size_limit least_pairs_for_bits{size_t{1} << 22, 300};
-// A band of rows has about this many pairs, which bounds the scratch to 140 MB.
-inline constexpr size_limit pairs_in_a_band{size_t{1} << 30, 8192};
-// Small products wait for their slowest lane or warp, and so give each less to do.
-inline constexpr size_limit least_pairs_for_long_cells{size_t{1} << 26, 50'000};
-inline constexpr size_limit least_pairs_for_long_pieces{size_t{1} << 22, 1000};
-// Cells with many pairs are best spread over many more warps than a device holds.
-inline constexpr size_limit warps_to_list{65536, 8};
 
 template <class Product, class Output, class Offsets>
 void store_pairs(const gpu& on, const Product& pairs, const Output& out, const Offsets& offsets) {
@@ -85,61 +73,6 @@ void reduce_pairs(const gpu& on, const Product& pairs, const Reduction& job) {
                        ends.data());
         });
   }
-}
-
-template <class Product, class List>
-void select_in_tiles(const gpu& on, const Product& pairs, const List& list) {
-  bit_tiling tiling{.steps = pairs.most_pairs() >= least_pairs_for_long_cells() ? warp_size : 8};
-  tiling.steps = lesser(divide_up(pairs.b.size(), tiling.step), tiling.steps);
-  tiling.across = divide_up(pairs.b.size(), tiling.cell());
-  tiling.by_across = divisor(tiling.across);
-  const size_t band =
-      lesser(round_up(divide_up(pairs_in_a_band(), tiling.across * tiling.cell()), tiling.height),
-             pairs.a.size());
-  const size_t tiles = divide_up(band, tiling.height) * tiling.across;
-  const device_scratch<unsigned> words(on, tiles * tiling.words_for_tile());
-  const device_scratch<cell_summary> cells(on, band * tiling.across);
-  // The count of the earlier bands, and where each cell's pairs go.
-  const device_scratch<size_t> sums(on, 1 + room_for_sums(band * tiling.across + 1));
-  for (size_t first = 0; first < pairs.a.size(); first += band) {
-    tiling.rows = {first, lesser(band, pairs.a.size() - first)};
-    const size_t count = tiling.rows.size * tiling.across;
-    const auto for_warp =
-        static_cast<unsigned>(lesser(divide_up(count, warps_to_list()), warp_size));
-    launch_whole(
-        on, test_tiles<Product>,
-        {divide_up(divide_up(tiling.rows.size, tiling.height) * tiling.across, tiling.warps),
-         tiling.threads},
-        pairs, tiling, words.data(), cells.data());
-    running_sums<1>(on, count + 1, cell_count{cells.data(), first == 0 ? nullptr : sums.data()},
-                    sums.data() + 1);
-    launch_whole(on, list_cells<List>,
-                 {divide_up(count, size_t{for_warp} * tiling.warps), tiling.threads}, tiling,
-                 tested_band{words.data(), cells.data(), sums.data() + 2, sums.data(),
-                             first + band >= pairs.a.size()},
-                 for_warp, list);
-  }
-}
-
-template <class Product, class List>
-void select_pairs(const gpu& on, const Product& pairs, const List& list) {
-  if constexpr (!Product::batched) {
-    if (pairs.b.size() >= least_columns_for_bits() &&
-        pairs.most_pairs() >= least_pairs_for_bits()) {
-      return select_in_tiles(on, pairs, list);
-    }
-  }
-  const auto select = [&]<class Dealer>(const Dealer& dealer, size_t blocks) {
-    const device_scratch<size_t> counts(on, blocks == 1 ? 0 : blocks * (1 + dealt_warps));
-    const auto kernel = select_dealt<Product, Dealer, List>;
-    if (blocks > 1)
-      launch_whole(on, kernel, {blocks, dealt_threads}, pairs, dealer, counts.data(), false, list);
-    launch_whole(on, kernel, {blocks, dealt_threads, dealt_warps * sizeof(found_in_pieces)}, pairs,
-                 dealer, counts.data(), true, list);
-  };
-  with_dealer<select_slots>(
-      on, pairs, select,
-      pairs.most_pairs() >= least_pairs_for_long_pieces() ? select_piece : short_select_piece);
 }
 
 }  // namespace lanewise::detail

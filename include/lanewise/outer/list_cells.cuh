@@ -110,7 +110,7 @@ template <class List>
 __global__ __launch_bounds__(bit_tiling::threads) void list_cells(bit_tiling tiling,
                                                                   tested_band band,
                                                                   unsigned for_warp, List list) {
-  const size_t cells = tiling.rows.size * tiling.across;
+  const size_t cells = tiling.cells();
   if (blockIdx.x == 0 && threadIdx.x == 0) {
     *band.so_far = band.places[cells];
     if (band.is_last) list.finish(band.places[cells]);

@@ -43,80 +43,104 @@ __device__ __forceinline__ void store_pack(const Pack& pack, typename Shape::ite
   }
 }
 
+// The items of `b` for a pack that starts at `column`, and goes on in the next rows if it must.
+template <class Product, class Shape>
+class pack_columns {
+ public:
+  using pack = uninitialized<typename Shape::item, Shape::items>;
+
+  // For the whole warp.
+  __device__ __forceinline__ pack_columns(const Product& pairs, size_t column)
+      : in_one_row_(__all_sync(whole_warp, column + Shape::items <= pairs.b.size()) != 0) {
+    if (in_one_row_) {
+      const auto items = advanced(pairs.b, column);
+#pragma unroll
+      for (unsigned k = 0; k < Shape::items; ++k) held_.set(k, items[k]);
+      return;
+    }
+    size_t j = lesser(column, pairs.b.size() - 1);
+#pragma unroll
+    for (unsigned k = 0; k < Shape::items; ++k, ++j) {
+      if (j == pairs.b.size()) j = 0, new_rows_ |= 1U << k;
+      held_.set(k, pairs.b[j]);
+    }
+  }
+
+  [[nodiscard]] __device__ unsigned further_rows() const { return __popc(new_rows_); }
+
+  [[nodiscard]] __device__ __forceinline__ pack from_row(const Product& pairs, size_t row) const {
+    const auto rows = advanced(pairs.a, row);
+    if (Shape::items == 1 || in_one_row_) {
+      const auto only = rows[0];
+      return with_rows(pairs, [&](unsigned /*k*/) { return only; });
+    }
+    if (Shape::items > 4 && pairs.b.size() >= Shape::items) {
+      const auto upper = rows[0];
+      const auto lower = rows[new_rows_ != 0 ? 1 : 0];
+      return with_rows(pairs,
+                       [&](unsigned k) { return ((new_rows_ - 1) >> k & 1) != 0 ? upper : lower; });
+    }
+    return with_rows(
+        pairs, [&](unsigned k) { return rows[k == 0 ? 0 : __popc(new_rows_ & low_bits(k + 1))]; });
+  }
+
+ private:
+  template <class Rows>
+  [[nodiscard]] __device__ __forceinline__ pack with_rows(const Product& pairs,
+                                                          const Rows& row_item) const {
+    pack items;
+#pragma unroll
+    for (unsigned k = 0; k < Shape::items; ++k) {
+      items.set(k, static_cast<typename Shape::item>(pairs.f(row_item(k), held_[k])));
+    }
+    return items;
+  }
+
+  uninitialized<typename Product::column_item, Shape::items> held_;
+  unsigned new_rows_ = 0;  // bit k: item k is the first of a row
+  bool in_one_row_;
+};
+
+// How many items of the pack at `column` may be stored together: all, those before the padding of
+// its row, or none.
+template <class Shape>
+__device__ unsigned solid_items(const pack_grid& grid, size_t columns, size_t column) {
+  if (grid.pitch == columns) return Shape::words == 0 || grid.in_words ? Shape::items : 0;
+  if (column >= columns || column + Shape::items > grid.width) return 0;
+  const auto solid = static_cast<unsigned>(lesser(columns - column, Shape::items));
+  if constexpr (Shape::words > 1) {
+    if (solid < Shape::items || column < lane_index() * Shape::items) return 0;
+  }
+  return solid;
+}
+
 // Stores the pack at `row` and `column`, and those below it in the later rounds.
 template <class Product, class Output>
 __device__ __forceinline__ void store_rounds(const Product& pairs, const Output& out,
                                              const store_tiling& tiling, size_t row,
                                              size_t column) {
   using shape = pack_shape<Product, Output>;
-  using item = typename shape::item;
-  const size_t columns = pairs.b.size();
-  uninitialized<typename Product::column_item, shape::items> held;
-  unsigned new_rows = 0;  // bit k: item k is the first of a row
-  const bool in_one_row = __all_sync(whole_warp, column + shape::items <= columns);
-  if (in_one_row) {
-    const auto items = advanced(pairs.b, column);
-#pragma unroll
-    for (unsigned k = 0; k < shape::items; ++k) held.set(k, items[k]);
-  } else {
-    size_t j = lesser(column, columns - 1);
-#pragma unroll
-    for (unsigned k = 0; k < shape::items; ++k, ++j) {
-      if (j == columns) j = 0, new_rows |= 1U << k;
-      held.set(k, pairs.b[j]);
-    }
-  }
-
-  bool is_solid = shape::words == 0 || tiling.in_words;
-  unsigned before_padding = 0;
-  if (tiling.pitch != columns) {
-    is_solid = column + shape::items <= columns;
-    if (shape::words == 1 && !is_solid && column < columns &&
-        column + shape::items <= tiling.width) {
-      before_padding = columns - column;
-      is_solid = true;
-    }
-    if constexpr (shape::words > 1) is_solid &= column >= lane_index() * shape::items;
-  }
-  const size_t end = pairs.a.size() - lesser<size_t>(__popc(new_rows), pairs.a.size());
+  const pack_columns<Product, shape> columns(pairs, column);
+  const unsigned solid = solid_items<shape>(tiling, pairs.b.size(), column);
+  const size_t end =
+      solid == 0 ? 0 : pairs.a.size() - lesser<size_t>(columns.further_rows(), pairs.a.size());
 #pragma unroll 1
   for (unsigned round = 0; round < tiling.rounds; ++round, row += tiling.period) {
-    const bool fits = is_solid && row < end;
-    if (shape::words > 1 ? !__all_sync(whole_warp, fits) : !fits) {
+    if (shape::words > 1 ? __any_sync(whole_warp, row >= end) != 0 : row >= end) {
       store_singly(pairs, out, tiling.width, row, column, shape::items);
       continue;
     }
-    const auto rows = advanced(pairs.a, row);
-    uninitialized<item, shape::items> pack;
-    if (shape::items == 1 || in_one_row) {
-      const auto only = rows[0];
-#pragma unroll
-      for (unsigned k = 0; k < shape::items; ++k)
-        pack.set(k, static_cast<item>(pairs.f(only, held[k])));
-    } else if (shape::items > 4 && columns >= shape::items) {
-      const auto upper = rows[0];
-      const auto lower = rows[new_rows != 0 ? 1 : 0];
-#pragma unroll
-      for (unsigned k = 0; k < shape::items; ++k) {
-        pack.set(
-            k, static_cast<item>(pairs.f(((new_rows - 1) >> k & 1) != 0 ? upper : lower, held[k])));
-      }
-    } else {
-#pragma unroll
-      for (unsigned k = 0; k < shape::items; ++k) {
-        const unsigned below = __popc(new_rows & low_bits(k + 1));
-        pack.set(k, static_cast<item>(pairs.f(rows[k == 0 ? 0 : below], held[k])));
-      }
-    }
+    const auto pack = columns.from_row(pairs, row);
+    const size_t place = row * tiling.pitch + column;
     if constexpr (shape::words == 0) {
-      out.store(row * columns + column, pack[0]);
-    } else if (is_pitched<Output> && before_padding != 0) {
+      out.store(place, pack[0]);
+    } else if (!is_pitched<Output> || solid == shape::items) {
+      store_pack<shape>(pack, out.items + place);
+    } else {
 #pragma unroll
       for (unsigned k = 0; k < shape::items; ++k) {
-        if (k < before_padding) assign(out.items[row * tiling.pitch + column + k], pack[k]);
+        if (k < solid) assign(out.items[place + k], pack[k]);
       }
-    } else {
-      store_pack<shape>(pack, out.items + row * tiling.pitch + column);
     }
   }
 }

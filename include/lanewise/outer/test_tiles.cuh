@@ -25,6 +25,10 @@ struct bit_tiling {
   extent rows;  // of this band of the product
 
   [[nodiscard]] LANEWISE_INLINE unsigned cell() const { return steps * step; }
+  [[nodiscard]] LANEWISE_INLINE size_t cells() const { return rows.size * across; }
+  [[nodiscard]] LANEWISE_INLINE size_t tiles() const {
+    return divide_up(rows.size, height) * across;
+  }
   [[nodiscard]] LANEWISE_INLINE unsigned words_for_tile() const { return steps * (2 + warp_size); }
 
   // The answers for one of a tile's rows.
