@@ -1,4 +1,6 @@
 // Every reducer, over either side and over all, without segments.
+#include <span>
+
 #include "harness/huge.hpp"
 #include "harness/recorder.hpp"
 #include "harness/sizes.hpp"
@@ -121,9 +123,34 @@ struct wide_items {
 };
 
 TEST_P(OuterReduce, LargeItemsAndStates) {
-  for (const sides size : {sides{1, 25'000}, {40, 700}, {700, 40}}) {
-    EXPECT_TRUE((reduces_whole<wide_items, over::b_type>(size, 1)));
+  for (const sides size : {sides{3, 25'000}, {40, 700}, {700, 40}}) {
+    EXPECT_TRUE((reduces_whole<wide_items, over::all_type>(size, 1)));
   }
+}
+
+struct interval {
+  LANEWISE_HOST_DEVICE interval(int low, int high) : low(low), high(high) {}
+
+  int low;
+  int high;
+};
+
+struct hull {
+  LANEWISE_HOST_DEVICE interval operator()(int a, int b) const { return {a - b, a + b}; }
+  LANEWISE_HOST_DEVICE interval operator()(interval a, interval b) const {
+    return {a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+  }
+};
+
+TEST_P(OuterReduce, AReducersTypeNeedsNoDefaultConstructor) {
+  const auto a = input<int>({10, 20});
+  const auto b = input<int>({1, 3, 2});
+  const auto ends = output<int>(4);
+  const std::span out(reinterpret_cast<interval*>(ends.data()), 2);
+  run([&](auto on) {
+    lw::outer_reduce(on, a, b, hull{}, lw::reducer(hull{}, interval(99, -99)), lw::over::b, out);
+  });
+  EXPECT_TRUE(same(ends.read(), {7, 13, 17, 23}));
 }
 
 struct distance_to_square {

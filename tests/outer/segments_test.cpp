@@ -31,6 +31,7 @@ AssertionResult stores(const batch& shape, int spare = 0) {
   Form::give(a, b, shape, [&](const auto& rows, const auto& columns) {
     run([&](auto on) {
       if constexpr (WithOffsets) {
+        if (out.size() == 0) return lw::outer(on, rows, columns, mix<int>{}, lw::discard, offsets);
         lw::outer(on, rows, columns, mix<int>{}, out, offsets);
       } else {
         lw::outer(on, rows, columns, mix<int>{}, out);
@@ -53,7 +54,7 @@ TEST_P(OuterSegments, Stored) {
 
 TEST_P(OuterSegments, WithOffsetsTheOutputMayHaveAnySize) {
   for (const batch& shape : ragged_batches()) {
-    for (const int spare : {-1000, 3})
+    for (const int spare : {-1'000'000, -1000, 3})
       EXPECT_TRUE((stores<in_ragged_segments, true>(shape, spare)));
   }
 }
@@ -125,6 +126,25 @@ TEST_P(OuterSegments, BadOffsetsAndAShortOutput) {
       !on_gpu);
   EXPECT_TRUE(out.untouched());
   EXPECT_EQ(store({0, 4, 9}), on_gpu ? none : "lanewise::outer: output has 40 items, expected 41");
+}
+
+TEST_P(OuterSegments, FallingOffsetsOrTooManyPairsAreRefusedOrGiveNone) {
+  const auto offsets_of = [](const std::vector<std::int64_t>& given, const auto& out) {
+    const auto ends = input(given);
+    const auto both = lw::by_segment(lw::iota(std::size_t{1} << 32), lw::ragged(ends));
+    const auto offsets = output<std::int64_t>(given.size());
+    std::string thrown;
+    run([&](auto on) {
+      thrown = refusal([&](auto) { lw::outer(on, both, both, mix<int>{}, out, offsets); });
+    });
+    return on_gpu ? offsets.read() == std::vector<std::int64_t>(given.size())
+                  : thrown.starts_with("lanewise::outer: ");
+  };
+  for (const std::int64_t middle : {std::int64_t{4}, std::int64_t{1} << 32}) {
+    const std::vector<std::int64_t> given{0, middle, middle == 4 ? 2 : middle};
+    EXPECT_TRUE(offsets_of(given, lw::discard)) << middle;
+    EXPECT_TRUE(offsets_of(given, output<int>(0))) << middle;
+  }
 }
 
 #ifdef __NVCC__

@@ -57,7 +57,15 @@ auto check_product(const Executor& on, argument_checks& check, const A& a, const
   const product<decltype(left), decltype(right), functor<Executor, term, F>, decltype(rows),
                 decltype(columns)>
       pairs{left, right, {f}, rows, columns};
-  if constexpr (pairs.even) checked_product(check.call(), left.size(), columns.longest());
+  if constexpr (pairs.even) {
+    checked_product(check.call(), left.size(), columns.longest());
+  } else if constexpr (std::is_same_v<Executor, cpu>) {
+    size_t count = 0;
+    for (size_t s = 0; pairs.most_pairs() == most_items && s < pairs.segments(); ++s) {
+      count += checked_product(check.call(), rows[s].size, columns[s].size);
+      checked_count(check.call(), "the number of pairs", count);
+    }
+  }
   return pairs;
 }
 
@@ -144,9 +152,10 @@ auto check_reduction(const Executor& on, argument_checks& check, const Product& 
   const char* name = Whole && !Product::batched ? "total" : "output";
   check.output(name, out, Whole ? pairs.segments() : pairs.a.size());
 
-  if constexpr (one_of<Reducer, min, max, argmin, argmax> && Product::even) {
-    const bool no_rows = Whole && pairs.a.size() == 0;
-    if (pairs.segments() != 0 && (no_rows || pairs.b.size() == 0)) {
+  if constexpr (one_of<Reducer, min, max, argmin, argmax>) {
+    const bool no_rows = Whole && !is_ragged<decltype(pairs.rows)> && pairs.a.size() == 0;
+    const bool no_columns = !is_ragged<decltype(pairs.columns)> && pairs.b.size() == 0;
+    if (pairs.segments() != 0 && (no_rows || no_columns)) {
       refuse(check.call(), no_rows ? "a" : reduced,
              " is empty, expected an item to take the least or greatest of");
     }

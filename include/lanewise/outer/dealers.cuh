@@ -48,7 +48,8 @@ class even_dealer {
   divisor by_segment_;
 };
 
-// Offsets that fall make segments overlap, and could then ask for any amount of work.
+// Offsets that fall make segments overlap, and could then ask for any amount of work. Those, and
+// more pairs than can be numbered, leave no slots at all.
 template <class Rows, class Columns, class Rule>
 struct slots_of_segment {
   Rows rows;
@@ -57,9 +58,17 @@ struct slots_of_segment {
   __device__ size_t operator()(size_t segment) const {
     const bool falls = rows.offset(segment + 1) < rows.offset(segment) ||
                        columns.offset(segment + 1) < columns.offset(segment);
-    return falls ? spoilt_sum : Rule::slots(rows[segment].size, columns[segment].size);
+    const bool overflows = uint128{rows[segment].size} * columns[segment].size >> 62 != 0;
+    return falls || overflows ? spoilt_sum : Rule::slots(rows[segment].size, columns[segment].size);
   }
 };
+
+// The number of the first slot of every so many segments, as `running_sums` gives them.
+template <unsigned Every, class Rule, class Product>
+void sum_slots(const gpu& on, const Product& pairs, size_t* starts) {
+  using slots = slots_of_segment<decltype(pairs.rows), decltype(pairs.columns), Rule>;
+  running_sums<Every>(on, pairs.segments(), slots{pairs.rows, pairs.columns}, starts);
+}
 
 // For ragged segments. A warp keeps a window of 32 of them in shared memory.
 template <class Product, class Rule>
@@ -203,10 +212,7 @@ void with_dealer(const gpu& on, const Product& pairs, const Use& use,
   } else {
     const size_t windows = divide_up(pairs.segments(), warp_size);
     const device_scratch<size_t> starts(on, room_for_sums(windows));
-    running_sums<warp_size>(on, pairs.segments(),
-                            slots_of_segment<decltype(pairs.rows), decltype(pairs.columns), Rule>{
-                                pairs.rows, pairs.columns},
-                            starts.data());
+    sum_slots<warp_size, Rule>(on, pairs, starts.data());
     use(ragged_dealer<Product, Rule>{starts.data(), windows}, blocks);
   }
 }

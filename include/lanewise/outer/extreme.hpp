@@ -6,17 +6,28 @@
 
 namespace lanewise::detail {
 
-// IEEE's `minimum`: a NaN if either is one, and -0.0 of the two zeros.
-template <real T>
-LANEWISE_INLINE T minimum(T a, T b) {
+// IEEE's `minimum` or `maximum`: a NaN if either is one, and -0.0 is less than 0.0.
+template <bool Greatest, real T>
+LANEWISE_INLINE T extreme_of(T a, T b) {
 #if __CUDA_ARCH__ >= 800
   if constexpr (sizeof(T) == 4) {
-    asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    if constexpr (Greatest) asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    if constexpr (!Greatest) asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
     return a;
   } else
 #endif
+  {
+#if __FINITE_MATH_ONLY__  // only integers then tell a NaN
+    const sort_order<T> order(Greatest);
+    return is_nan(b) | (!is_nan(a) & (order.encode(b) < order.encode(a))) ? b : a;
+#else
+    if constexpr (Greatest) a = -a, b = -b;
     // The two differ only where neither number is less, and then a set bit must win.
-    return bit_cast<T>(bit_cast<bits_t<T>>(lesser(a, b)) | bit_cast<bits_t<T>>(lesser(b, a)));
+    const T least =
+        bit_cast<T>(bit_cast<bits_t<T>>(lesser(a, b)) | bit_cast<bits_t<T>>(lesser(b, a)));
+    return Greatest ? -least : least;
+#endif
+  }
 }
 
 template <class Term, bool Greatest, class Value = wide_t<Term>>
@@ -35,7 +46,7 @@ struct extreme_fold : plain_fold<extreme_fold<Term, Greatest, Value>, Value> {
 
   LANEWISE_INLINE static Value merge(Value a, Value b) {
     if constexpr (real<Value>) {
-      return Greatest ? -minimum(-a, -b) : minimum(a, b);
+      return extreme_of<Greatest>(a, b);
     } else {
       return Greatest ? greater(a, b) : lesser(a, b);
     }
@@ -123,7 +134,8 @@ struct locating_fold {
 #ifdef __CUDA_ARCH__
     // Here adding 0 leaves one zero and one NaN, a positive one, which saves three instructions.
     if constexpr (std::is_same_v<decltype(term), float>) {
-      asm("add.rn.f32 %0, %1, 0f00000000;" : "=f"(term) : "f"(Greatest ? term : -term));
+      if constexpr (Greatest) asm("add.rn.f32 %0, 0f00000000, %0;" : "+f"(term));
+      if constexpr (!Greatest) asm("sub.rn.f32 %0, 0f00000000, %0;" : "+f"(term));
       return bit_cast<Word>(term) ^
              (static_cast<Word>(bit_cast<int>(term) >> 31) | sign_bit<float>);
     } else

@@ -48,6 +48,7 @@ struct own_fold : plain_fold<own_fold<Combine, State>, State> {
   [[nodiscard]] LANEWISE_INLINE State identity() const { return neutral; }
   LANEWISE_INLINE static State result(const State& all) { return all; }
 
+  LANEWISE_EITHER_SIDE
   template <int Count, class Terms>
   LANEWISE_INLINE void take(State& all, const Terms& term, unsigned /*at*/) const {
     LANEWISE_UNROLL

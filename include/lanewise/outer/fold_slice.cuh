@@ -5,6 +5,19 @@
 
 namespace lanewise::detail {
 
+template <class Running, size_t Count>
+struct running_values {
+  Running values[Count];
+};
+
+// An array of running values, whose type need have no default constructor.
+template <class Fold, size_t... Rows>
+__device__ __forceinline__ auto start_each(const Fold& fold,
+                                           std::index_sequence<Rows...> /*rows*/) {
+  return running_values<typename Fold::running, sizeof...(Rows)>{
+      {(static_cast<void>(Rows), fold.start())...}};
+}
+
 // Takes `Count` columns, of which the first is number `at`, for each of the first `rows` rows held.
 template <int Count, class Fold, class F, class Held, class Columns, unsigned MostHeld>
 __device__ __forceinline__ void take_columns(const Fold& fold, const F& f, const Held& held,
@@ -57,8 +70,6 @@ __device__ __forceinline__ void fold_slice(const Fold& fold, const F& f, const f
   const unsigned step = Fold::commutes ? turn : run_length;
   const unsigned end = Fold::commutes ? size : lesser(size, tiling.share);
   const unsigned at_once = Fold::commutes ? capacity : capacity * tiling.teams / fold_threads;
-#pragma unroll
-  for (auto& one : all) one = fold.start();
 
 #pragma unroll 1
   for (unsigned first = 0; first < end; first += at_once) {

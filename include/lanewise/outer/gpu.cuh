@@ -18,7 +18,12 @@ inline constexpr size_limit most_columns_for_thread{32, 4};
 
 template <class Product, class Output, class Offsets>
 void store_pairs(const gpu& on, const Product& pairs, const Output& out, const Offsets& offsets) {
-  if constexpr (Product::batched) {
+  if constexpr (Product::batched && std::is_same_v<Output, discard_output>) {
+    const device_scratch<size_t> starts(on, room_for_sums(pairs.segments()));
+    sum_slots<1, store_slots>(on, pairs, starts.data());
+    for_each(on, pairs.segments() + 1,
+             store_offset<Offsets>{starts.data(), pairs.segments(), offsets});
+  } else if constexpr (Product::batched) {
     with_dealer<store_slots>(on, pairs, [&]<class Dealer>(const Dealer& dealer, size_t blocks) {
       launch_whole(on, store_dealt<Product, Dealer, Output, Offsets>, {blocks, dealt_threads},
                    pairs, dealer, out, offsets);

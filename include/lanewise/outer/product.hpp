@@ -4,6 +4,7 @@
 // row by row within each. A product without segments has one.
 #pragma once
 
+#include "lanewise/core/inputs.hpp"
 #include "lanewise/core/memory_access.hpp"
 #include "lanewise/core/segment_layouts.hpp"
 
@@ -46,7 +47,7 @@ struct product {
   [[nodiscard]] size_t most_pairs() const {
     const uint128 most = lesser(uint128{a.size()} * columns.longest(),  //
                                 uint128{b.size()} * rows.longest());
-    return static_cast<size_t>(lesser(most, uint128{1} << 62));
+    return static_cast<size_t>(lesser(most, most_items));
   }
 
   [[nodiscard]] auto transposed() const {

@@ -38,10 +38,9 @@ __global__ __launch_bounds__(fold_threads) void fold_tiles(Product pairs, Reduct
       const auto others = advanced(pairs.b, columns.begin + first_column);
 
       // Past the end a thread holds the last row again, so the functor sees only real items.
-      const size_t first_row = band * tiling.teams * tiling.held;
+      const size_t first_row = band * tiling.height;
       const auto items = advanced(pairs.a, rows.begin + first_row);
-      const auto height =
-          static_cast<unsigned>(lesser(rows.size - first_row, tiling.teams * tiling.held));
+      const auto height = static_cast<unsigned>(lesser(rows.size - first_row, tiling.height));
       const auto row_of = [&](unsigned i) {
         return in_order ? team * tiling.held + i : i * tiling.teams + team;
       };
@@ -50,7 +49,7 @@ __global__ __launch_bounds__(fold_threads) void fold_tiles(Product pairs, Reduct
       for (unsigned i = 0; i < shape::most_held; ++i)
         held.set(i, items[lesser(row_of(i), height - 1)]);
 
-      typename fold_type::running all[shape::most_held];
+      auto [all] = start_each(job.fold, std::make_index_sequence<shape::most_held>{});
       fold_slice<shape>(job.fold, pairs.f, tiling, held, others, size, shared.staged, all);
 
 #pragma unroll
@@ -101,11 +100,10 @@ __global__ __launch_bounds__(fold_threads) void fold_short_rows(Product pairs, R
     const auto left = static_cast<unsigned>(lesser(pairs.a.size() - first, tile));
     const auto items = advanced(pairs.a, first);
     uninitialized<typename Product::row_item, rows> held;
-    typename Reduction::fold_type::running all[rows];
+    auto [all] = start_each(job.fold, std::make_index_sequence<rows>{});
 #pragma unroll
     for (unsigned i = 0; i < rows; ++i) {
       held.set(i, items[i * fold_threads < left ? i * fold_threads : 0]);
-      all[i] = job.fold.start();
     }
 
     const extent columns = pairs.columns[pairs.rows.segment_of(first)];

@@ -20,12 +20,13 @@ struct fold_shape {
       greater(lesser<size_t>(32768 / sizeof(typename Product::column_item), 4096) / run_length, 1));
 };
 
-// A tile is `teams * held` rows with a slice of the columns. Each team holds its rows, and its
+// A tile is `height` rows with a slice of the columns. Each team holds its rows, and its
 // lanes share the slice. A block takes some tiles of a segment.
 struct fold_tiling {
   unsigned teams;
   unsigned held;
-  unsigned share;  // the columns of a lane, where those have to follow each other
+  unsigned height;  // `teams * held`, or 1
+  unsigned share;   // the columns of a lane, where those have to follow each other
   size_t slice;
   size_t slices;
   size_t tiles;  // of a segment
@@ -42,6 +43,8 @@ inline constexpr size_limit most_blocks_for_long_job{8192, 7};
 inline constexpr size_t good_pairs_for_block = size_t{1} << 21;
 inline constexpr size_limit least_pairs_for_block{8192, 1024};
 inline constexpr size_t pairs_for_a_row = 32;  // what reading it and writing its result cost
+
+inline constexpr size_t most_bytes_of_parts = size_t{1} << 23;
 
 // One block does this much in the time of a second launch.
 inline constexpr size_limit most_pairs_unsliced{size_t{1} << 18, 512};
@@ -104,11 +107,14 @@ fold_tiling plan_fold(const Product& pairs) {
 
   fold_tiling plan{};
   plan_teams<shape>(plan, height, columns);
-  height = size_t{plan.teams} * plan.held;
+  if (!in_order || height > 1 || short_rows) height = size_t{plan.teams} * plan.held;
+  plan.height = height;
   const size_t bands = divide_up(rows, height);
   const bool unsliced =
       in_order ? height > 1 : !whole && short_rows && height * columns <= most_pairs_unsliced();
-  plan_slices(plan, unsliced ? 1 : greater(blocks / bands, 1), columns);
+  const size_t slice_bytes = whole ? 1 : pairs.a.size() * sizeof(typename Reduction::state);
+  const size_t slices = lesser(blocks / bands, most_bytes_of_parts / slice_bytes);
+  plan_slices(plan, unsliced ? 1 : greater(slices, 1), columns);
 
   plan.tiles = bands * plan.slices;
   plan.tiles_for_block = whole ? divide_up(plan.tiles, blocks == 1 ? 1 : 2 * blocks) : 1;

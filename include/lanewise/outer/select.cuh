@@ -10,7 +10,7 @@ namespace lanewise::detail {
 // Tiles of bits pay where rows fill a step, and there are tiles enough for the device.
 inline constexpr size_limit least_columns_for_bits{128, 40};
 inline constexpr size_limit least_pairs_for_bits{size_t{1} << 22, 300};
-// A band of rows has at most about so many pairs and cells, which bounds the scratch to 160 MB.
+// A band of rows has at most so many pairs and cells, which bounds the scratch to 160 MB.
 inline constexpr size_limit pairs_in_a_band{size_t{1} << 30, 8192};
 inline constexpr size_t cells_in_a_band = size_t{1} << 20;
 // Small products wait for their slowest lane or warp, and so give each less to do.
@@ -28,8 +28,9 @@ inline bit_tiling plan_bits(size_t rows, size_t columns) {
       lesser(divide_up(columns, tiling.step), is_large ? warp_size : steps_of_short_cell);
   tiling.across = divide_up(columns, tiling.cell());
   tiling.by_across = divisor(tiling.across);
-  const size_t cells = lesser(divide_up(pairs_in_a_band(), tiling.cell()), cells_in_a_band);
-  tiling.rows = {0, lesser(round_up(divide_up(cells, tiling.across), tiling.height), rows)};
+  const size_t cells = lesser(pairs_in_a_band() / tiling.cell(), cells_in_a_band);
+  const size_t tiles_down = greater(cells / tiling.across / tiling.height, 1);
+  tiling.rows = {0, lesser(tiles_down * tiling.height, rows)};
   return tiling;
 }
 

@@ -68,32 +68,32 @@ class pack_columns {
 
   [[nodiscard]] __device__ unsigned further_rows() const { return __popc(new_rows_); }
 
-  [[nodiscard]] __device__ __forceinline__ pack from_row(const Product& pairs, size_t row) const {
+  // Returning the pack instead would have nvcc take it apart into bytes.
+  __device__ __forceinline__ void fill(pack& items, const Product& pairs, size_t row) const {
     const auto rows = advanced(pairs.a, row);
     if (Shape::items == 1 || in_one_row_) {
       const auto only = rows[0];
-      return with_rows(pairs, [&](unsigned /*k*/) { return only; });
+      return fill_from(items, pairs, [&](unsigned /*k*/) { return only; });
     }
     if (Shape::items > 4 && pairs.b.size() >= Shape::items) {
       const auto upper = rows[0];
       const auto lower = rows[new_rows_ != 0 ? 1 : 0];
-      return with_rows(pairs,
+      return fill_from(items, pairs,
                        [&](unsigned k) { return ((new_rows_ - 1) >> k & 1) != 0 ? upper : lower; });
     }
-    return with_rows(
-        pairs, [&](unsigned k) { return rows[k == 0 ? 0 : __popc(new_rows_ & low_bits(k + 1))]; });
+    return fill_from(items, pairs, [&](unsigned k) {
+      return rows[k == 0 ? 0 : __popc(new_rows_ & low_bits(k + 1))];
+    });
   }
 
  private:
   template <class Rows>
-  [[nodiscard]] __device__ __forceinline__ pack with_rows(const Product& pairs,
-                                                          const Rows& row_item) const {
-    pack items;
+  __device__ __forceinline__ void fill_from(pack& items, const Product& pairs,
+                                            const Rows& row_item) const {
 #pragma unroll
     for (unsigned k = 0; k < Shape::items; ++k) {
       items.set(k, static_cast<typename Shape::item>(pairs.f(row_item(k), held_[k])));
     }
-    return items;
   }
 
   uninitialized<typename Product::column_item, Shape::items> held_;
@@ -130,7 +130,8 @@ __device__ __forceinline__ void store_rounds(const Product& pairs, const Output&
       store_singly(pairs, out, tiling.width, row, column, shape::items);
       continue;
     }
-    const auto pack = columns.from_row(pairs, row);
+    uninitialized<typename shape::item, shape::items> pack;
+    columns.fill(pack, pairs, row);
     const size_t place = row * tiling.pitch + column;
     if constexpr (shape::words == 0) {
       out.store(place, pack[0]);

@@ -70,7 +70,8 @@ namespace store_limits {
 
 inline constexpr size_t line_bytes = 128;
 inline constexpr size_limit tiles_to_fill_a_device{2048, 2};
-// More rounds scatter the stores. Packs of many items take more, as they cost more to set up.
+// More rounds scatter the stores. A pack that costs more to set up takes a multiple: one of many
+// items, or of a row too long for the first-level cache.
 inline constexpr size_limit most_rounds{8, 4};
 // A block that stores fewer tiles than this is bound by its setting up.
 inline constexpr size_limit fewest_rounds{4, 2};
@@ -127,9 +128,11 @@ store_tiling plan_store(size_t rows, size_t columns, const Output& out) {
   using namespace store_limits;
   constexpr size_t tile_items = store_tiling::threads * Shape::items;
   store_tiling plan{align_packs<Shape>(columns, out)};
-  const size_t rounds =
-      lesser(rows * plan.width / tile_items / tiles_to_fill_a_device() + 1,
-             most_rounds() * divide_up(Shape::items, 4 * greater(Shape::words, 1)));
+  plan.goes_down = plan.width > tiles_of_long_row() * tile_items;
+  const size_t setting_up =
+      plan.goes_down ? 4 : divide_up(Shape::items, 4 * greater(Shape::words, 1));
+  const size_t rounds = lesser(rows * plan.width / tile_items / tiles_to_fill_a_device() + 1,
+                               most_rounds() * setting_up);
   plan.by_width = divisor(plan.width);
   plan.period = choose_period<Shape>(rows, plan.width, rounds);
   plan.packs = divide_up(lesser(plan.period, rows) * plan.width, Shape::items);
@@ -138,7 +141,6 @@ store_tiling plan_store(size_t rows, size_t columns, const Output& out) {
   plan.rounds = divide_up(periods, bands);
   plan.tiles_for_block = divide_up(lesser(rounds, fewest_rounds()), plan.rounds);
 
-  plan.goes_down = plan.width > tiles_of_long_row() * tile_items;
   plan.stripes = plan.goes_down ? lesser(plan.period, rows) : 1;
   const size_t across = divide_up(plan.packs, plan.stripes * plan.tiles_for_block * plan.threads);
   plan.stripe_tiles = across * plan.tiles_for_block;
