@@ -141,7 +141,7 @@ TEST_P(Outer, AnyPadding) {
 }
 
 // Rows so long that a GPU's neighbouring blocks take different ones.
-TEST_P(Outer, AFewVeryLongRows) { EXPECT_TRUE(stores<std::int64_t>({3, 140'001}, 1)); }
+TEST_P(Outer, AFewVeryLongRows) { EXPECT_TRUE(stores<std::int64_t>({9, 140'001}, 1)); }
 
 TEST_P(Outer, PromotedIntsNarrowAsByAssignment) {
   const auto bytes = input<std::uint8_t>({1, 200});
@@ -184,6 +184,15 @@ TEST_P(Outer, ALookupFillsOnBothSidesOfItsValues) {
   EXPECT_TRUE(same(out.read(), {0, 10, 20, 0, 0, 0}));
 }
 
+using HugeOuter = in_plain_setting;
+
+// A GPU stores smaller products pair by pair, unless its tiles are tiny.
+TEST_F(HugeOuter, LargeProducts) {
+  for (const sides size : {sides{2053, 2039}, {900'001, 7}, {37, 1'100'003}}) {
+    for (const auto check : result_sizes) EXPECT_TRUE(check(size, size.a % 5));
+  }
+}
+
 #ifdef __CUDACC__  // a CPU's time goes to the huge sum
 struct differs_from_mix {
   const std::uint8_t* out;
@@ -193,8 +202,6 @@ struct differs_from_mix {
     return out[i] != mix<std::uint8_t>{}(i / columns, i % columns);
   }
 };
-
-using HugeOuter = in_plain_setting;
 
 TEST_F(HugeOuter, MoreThan32BitsOfPairs) {
   if (free_bytes() < 2 * beyond_32_bits) GTEST_SKIP() << "too little memory";

@@ -13,6 +13,10 @@ namespace lanewise::detail {
 // Smaller segments leave most threads of a block without a row or a run of columns.
 inline constexpr size_limit least_pairs_for_tiles{8192, 100};
 
+// A small product is done before a larger kernel has fetched its code and its plan.
+inline constexpr size_limit most_pairs_stored_singly{size_t{1} << 20, 0};
+inline constexpr size_limit most_pairs_folded_singly{4096, 16};
+
 // Up to this, a thread folds whole rows.
 inline constexpr size_limit most_columns_for_thread{32, 4};
 
@@ -28,7 +32,9 @@ void store_pairs(const gpu& on, const Product& pairs, const Output& out, const O
       launch_whole(on, store_dealt<Product, Dealer, Output, Offsets>, {blocks, dealt_threads},
                    pairs, dealer, out, offsets);
     });
-  } else if (pairs.most_pairs() != 0) {
+  } else if (pairs.most_pairs() <= most_pairs_stored_singly()) {
+    for_each(on, pairs.most_pairs(), store_pair<Product, Output>{{pairs}, out});
+  } else {
     const auto tiling =
         plan_store<pack_shape<Product, Output>>(pairs.a.size(), pairs.b.size(), out);
     launch(on, store_product<Product, Output>, {tiling.blocks, tiling.threads}, pairs, tiling, out);
@@ -53,6 +59,12 @@ template <class Product, class Reduction>
 void reduce_pairs(const gpu& on, const Product& pairs, const Reduction& job) {
   const size_t results = Reduction::whole ? pairs.segments() : pairs.a.size();
   if (results == 0) return;
+  if constexpr (!Product::batched && Reduction::whole) {
+    if (pairs.most_pairs() <= most_pairs_folded_singly()) {
+      return launch(on, fold_few_pairs<Product, Reduction>, {1, fold_threads}, {pairs},
+                    pairs.most_pairs(), job);
+    }
+  }
   if constexpr (Product::even && !Reduction::whole) {
     const size_t columns = pairs.columns.longest();
     if (columns <= most_columns_for_thread() || (Product::batched && columns <= fold_piece &&

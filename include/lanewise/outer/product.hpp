@@ -55,6 +55,18 @@ struct product {
   }
 };
 
+// The term of a pair by its number, for a small product without segments.
+template <class Product>
+struct numbered_pairs {
+  Product pairs;
+  divisor by_columns = divisor(pairs.b.size());
+
+  LANEWISE_INLINE auto operator[](size_t number) const {
+    const size_t row = number / by_columns;
+    return pairs.f(pairs.a[row], pairs.b[number - row * pairs.b.size()]);
+  }
+};
+
 // What the functor makes of a pair.
 template <class Product>
 using term_t = typename decltype(Product::f)::result;

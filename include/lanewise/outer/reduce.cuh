@@ -120,6 +120,22 @@ __global__ __launch_bounds__(fold_threads) void fold_short_rows(Product pairs, R
   }
 }
 
+// One block, whose threads each take some neighbouring pairs.
+template <class Product, class Reduction, class State = typename Reduction::state>
+__global__ __launch_bounds__(fold_threads) void fold_few_pairs(numbered_pairs<Product> terms,
+                                                               unsigned count, Reduction job) {
+  __shared__ state_exchange<State> exchange;
+  const unsigned share = (count + fold_threads - 1) / fold_threads;
+  const unsigned end = lesser((threadIdx.x + 1) * share, count);
+  auto all = job.fold.start();
+#pragma unroll 4
+  for (unsigned k = threadIdx.x * share; k < end; ++k) {
+    job.fold.template take<1>(all, [&](int /*only*/) { return terms[k]; }, k);
+  }
+  const State state = merge_lanes(job.fold, job.fold.close(all, 0, 1), 1, exchange);
+  if (threadIdx.x == 0) job.finish(terms.pairs, 0, state, 0, terms.pairs.columns[0]);
+}
+
 // A team for each result.
 template <class Product, class Reduction, class State = typename Reduction::state>
 __global__ __launch_bounds__(fold_threads) void merge_parts(Product pairs, Reduction job,

@@ -6,6 +6,14 @@
 
 namespace lanewise::detail {
 
+template <class Product, class Output>
+struct store_pair {
+  numbered_pairs<Product> terms;
+  Output out;
+
+  __device__ void operator()(size_t number) const { store(out, number, terms[number]); }
+};
+
 // Stores `count` items one by one, leaving out what is padding or past the end.
 template <class Product, class Output>
 __device__ void store_singly(const Product& pairs, const Output& out, size_t width, size_t row,
