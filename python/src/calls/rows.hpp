@@ -1,0 +1,38 @@
+// Items that are only moved, whatever their type: each is a row of words.
+#pragma once
+
+#include "arrays/call.hpp"
+#include "kernels/permute.hpp"
+
+namespace lanewise::python {
+
+// The two sides of a move, in the widest word that suits both.
+struct word_rows {
+  // An item is all that lies behind the first `leading` axes of `source`.
+  word_rows(call& in, const array& source, int leading, const array& target);
+
+  // Sets row i of the target to row `indices[i]` of the source, which may be the same array.
+  void gather(call& in, items indices, const item_bits& fill = {}) const;
+
+  size_t width;
+  items from;
+  items to;
+};
+
+inline word_rows::word_rows(call& in, const array& source, int leading, const array& target) {
+  void* first = in.input(source);
+  void* second = in.output(target);
+  const size_t item_bytes = source.shape.from(leading).product() * source.type.bytes;
+  const auto addresses = reinterpret_cast<size_t>(first) | reinterpret_cast<size_t>(second);
+  const element word = widest_word(item_bytes | addresses % alignof(item_bits));
+  width = item_bytes / bytes_of(word);
+  from = {first, source.size() * source.type.bytes / bytes_of(word), word};
+  to = {second, target.size() * target.type.bytes / bytes_of(word), word};
+}
+
+inline void word_rows::gather(call& in, items indices, const item_bits& fill) const {
+  const items source = from.data == to.data ? in.copy_of(from) : from;
+  in.run([&](const auto& on) { kernels::gather(on, source, width, indices, fill, to); });
+}
+
+}  // namespace lanewise::python
