@@ -7,6 +7,7 @@ arrays of the same library. `out=` is an array of the result's shape and dtype t
 
 from ._core import __version__ as __version__
 from ._core import has_cuda
+from ._outer import outer, outer_reduce, outer_select
 from ._partition import gather, partition_by, scatter, select, stable_partition
 from ._search import SortedIndex, asof, interp, searchsorted
 from ._settings import get_num_threads, release_scratch, set_num_threads
@@ -20,6 +21,9 @@ __all__ = [
     "get_num_threads",
     "has_cuda",
     "interp",
+    "outer",
+    "outer_reduce",
+    "outer_select",
     "partition_by",
     "release_scratch",
     "scatter",

@@ -86,7 +86,7 @@ def as_dtype(name: str, value: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
 def is_int32(index_dtype: Any) -> bool:
     """Whether a dtype of any of the libraries is int32 and not int64."""
     try:
-        name = np.dtype(index_dtype).name
+        name: str = np.dtype(index_dtype).name
     except TypeError:
         name = str(index_dtype).removeprefix("torch.")
     if name not in ("int32", "int64"):

@@ -1,5 +1,7 @@
 """A small case of every call, for the tests that hold for all of them."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +10,7 @@ import numpy as np
 class Call(NamedTuple):
     name: str
     arguments: tuple
-    options: dict = {}
+    options: Mapping = MappingProxyType({})
     takes_out: bool = True
     can_be_captured: bool = True
 
@@ -32,6 +34,11 @@ def calls(seed=0):
         Call("select", (values, mask), can_be_captured=False),
         Call("partition_by", (small, 4), takes_out=False),
         Call("gather", (rows, small)),
+        Call("outer", (small, values, "subtract")),
+        Call("outer_reduce", (table, values, "abs_diff", "argmin"), {"axis": 0}),
+        Call(
+            "outer_select", (table, values, "add", "<", 1), takes_out=False, can_be_captured=False
+        ),
     ]
 
 

@@ -1,6 +1,7 @@
 """Inputs, and the right answers from NumPy and plain Python."""
 
 import bisect
+import itertools
 import math
 
 import numpy as np
@@ -77,11 +78,11 @@ def stable_order(a, axis=-1, descending=False):
     if not descending:
         return np.argsort(a, axis, kind="stable")
     places = np.unique(a, return_inverse=True)[1].reshape(a.shape)
-    return np.argsort(np.where(a != a, 1, -places), axis, kind="stable")
+    return np.argsort(np.where(np.isnan(a), 1, -places), axis, kind="stable")
 
 
 def ragged_order(a, offsets, descending=False):
     order = np.arange(len(a))
-    for begin, end in zip(offsets[:-1], offsets[1:], strict=True):
+    for begin, end in itertools.pairwise(offsets):
         order[begin:end] = begin + stable_order(a[begin:end], descending=descending)
     return order

@@ -48,6 +48,12 @@ def test_a_gradient_is_never_dropped(pytorch):
         same(pytorch.get(lw.sort(a)), [1, 2])
 
 
+def test_a_tangent_is_never_dropped(pytorch):
+    forward, a = pytorch.torch.autograd.forward_ad, pytorch.put(np.ones(2))
+    with forward.dual_level(), pytest.raises(ValueError, match="a requires a gradient"):
+        lw.sort(forward.make_dual(a, a))
+
+
 def test_autograd_notices_a_write(pytorch):
     weights, inputs = pytorch.put(np.ones(2)).requires_grad_(), pytorch.put(np.array([2.0, 1.0]))
     loss = (weights * inputs).sum()

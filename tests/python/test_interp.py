@@ -69,7 +69,7 @@ def test_columns_and_many_tables(on):
 @pytest.mark.parametrize(
     "xp, fp, options, error, message",
     [
-        ([2, 1], [0, 1], {}, ValueError, "not sorted"),
+        ([2, 1], [0, 1], {}, ValueError, "in xp, the table is not sorted"),
         ([], [], {}, ValueError, "xp is empty"),
         ([1, 2], [0, 1, 2], {}, ValueError, r"fp has shape \(3,\), expected \(2,\)"),
         ([1, 2], [0, 1j], {}, TypeError, "fp has dtype complex128"),

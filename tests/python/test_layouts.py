@@ -36,14 +36,14 @@ every_view = pytest.mark.parametrize("view", [shifted, column, reversed_with_gap
 @every_view
 def test_views_as_inputs(mutable, call, view):
     results = run(lw, call, lambda array: view(mutable, array))
-    for result, expected in zip(results, run(lw, call), strict=True):
+    for result, expected in zip(results, run(mutable, call), strict=True):
         same(mutable.get(result), expected)
 
 
 @every_out
 @every_view
 def test_views_as_out(mutable, call, view):
-    expected = run(lw, call)[0]
+    expected = run(mutable, call)[0]
     out = view(mutable, np.zeros_like(expected))
     same(mutable.get(run(lw, call, mutable.put, out=out)[0]), expected)
     same(mutable.get(out), expected)

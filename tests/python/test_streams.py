@@ -11,6 +11,8 @@ from oracles import ragged_order, same
 
 import lanewise as lw
 
+pytestmark = pytest.mark.filterwarnings("ignore:The CUDA Graph is empty")
+
 
 @contextlib.contextmanager
 def side_stream(gpu):

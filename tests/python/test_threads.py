@@ -88,4 +88,4 @@ for _ in range(50):
 
 
 def test_a_forked_child_can_call_while_the_parent_does():
-    assert subprocess.run([sys.executable, "-c", FORKS], timeout=120).returncode == 0
+    assert subprocess.run([sys.executable, "-c", FORKS], timeout=120, check=False).returncode == 0

@@ -1,7 +1,5 @@
 #include "arrays/errors.hpp"
 
-#include <string_view>
-
 namespace lanewise::python {
 
 nb::object to_tuple(const axes& shape) {
@@ -17,11 +15,13 @@ std::string to_text(const axes& shape) { return to_text(to_tuple(shape)); }
 
 std::string to_text(nb::handle value) { return nb::repr(value).c_str(); }
 
+std::string_view without_call(std::string_view message) {
+  return message.starts_with("lanewise::") ? message.substr(message.find(": ") + 2) : message;
+}
+
 void raise_from_call(const char* call) {
   const auto set_error = [&](PyObject* type, std::string_view message) {
-    // The library's own messages start with the name of a C++ call.
-    if (message.starts_with("lanewise::")) message.remove_prefix(message.find(": ") + 2);
-    PyErr_SetString(type, join("lanewise.", call, ": ", message).c_str());
+    PyErr_SetString(type, join("lanewise.", call, ": ", without_call(message)).c_str());
   };
   try {
     throw;

@@ -6,6 +6,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 #include "kernels/axes.hpp"
 #include "lanewise/core/error.hpp"
@@ -36,6 +37,9 @@ template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void wrong_value(const Parts&... parts) {
   throw std::invalid_argument(join(parts...));
 }
+
+// The library's own messages start with the name of a C++ call.
+std::string_view without_call(std::string_view message);
 
 // Raises the exception that is being handled in Python, as from `lanewise.<call>`.
 [[noreturn]] void raise_from_call(const char* call);

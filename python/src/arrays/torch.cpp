@@ -26,6 +26,7 @@ class torch final : public library {
       : module_(nb::borrow(module)),
         empty_(module.attr("empty")),
         increment_version_(module.attr("autograd").attr("graph").attr("increment_version")),
+        forward_mode_(module.attr("autograd").attr("forward_ad")),
         api_(static_cast<const exchange_api*>(
             nb::capsule(module.attr("Tensor").attr("__dlpack_c_exchange_api__"))
                 .data("dlpack_exchange_api"))) {
@@ -74,8 +75,12 @@ class torch final : public library {
   }
 
   [[nodiscard]] bool needs_gradient(const array& given) const override {
-    return is_true(given.source.attr("requires_grad")) &&
-           is_true(module_.attr("is_grad_enabled")());
+    if (is_true(given.source.attr("requires_grad"))) {
+      if (is_true(module_.attr("is_grad_enabled")())) return true;
+    }
+    // Asking for a tangent is slow, and only within a level of forward mode can there be one.
+    return nb::cast<int>(forward_mode_.attr("_current_level")) >= 0 &&
+           !forward_mode_.attr("unpack_dual")(given.source).attr("tangent").is_none();
   }
 
   // Autograd then refuses to use the old values that it had saved.
@@ -87,6 +92,7 @@ class torch final : public library {
   nb::object module_;
   nb::object empty_;
   nb::object increment_version_;
+  nb::object forward_mode_;
   const exchange_api* api_;
   mutable nb::object types_[static_cast<int>(element::time)];
   mutable std::map<int, nb::object> devices_;

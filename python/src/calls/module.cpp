@@ -43,4 +43,5 @@ NB_MODULE(_core, module) {
   expose_sort(module);
   expose_partition(module);
   expose_permute(module);
+  expose_outer(module);
 }

@@ -19,8 +19,11 @@ nb::object finish_search(call& in, const array& result) {
 // An index has been checked when it was built.
 kernels::tables sorted_tables(call& in, const table_argument& table) {
   const kernels::tables tables = table.tables(in);
-  if (table.index == nullptr && in.checks()) {
+  if (table.index != nullptr || !in.checks()) return tables;
+  try {
     in.run([&](const auto& on) { kernels::check_sorted(on, tables); });
+  } catch (const std::invalid_argument& error) {
+    wrong_value("in ", table.keys.name, ", ", without_call(error.what()));
   }
   return tables;
 }
