@@ -86,13 +86,19 @@ def ragged_sort(on: Any, count: int) -> Iterator[Case]:
 
 def splits(on: Any, count: int) -> Iterator[Case]:
     a, mask = on.uniform(count), on.uniform(count) < 0.5
-    is_large = count > 10**6
+    has_cpu_goals = on.name == "NumPy" and count > 10**6
+    peers = {on.name: lambda: on.xp.concatenate([a[mask], a[~mask]])}
+    if has_cpu_goals:
+        import polars as pl
+
+        series, chosen, rest = pl.Series(a), pl.Series(mask), pl.Series(~mask)
+        peers["Polars"] = lambda: (series.filter(chosen), series.filter(rest))
     yield Case(
         f"stable_partition: {count} float32",
         count,
         lambda: lw.stable_partition(a, mask)[0],
-        {on.name: lambda: on.xp.concatenate([a[mask], a[~mask]])},
-        5 if on.name == "NumPy" and is_large else 1,
+        peers,
+        5 if has_cpu_goals else 1,
     )
     yield Case(
         f"select: {count} float32", count, lambda: lw.select(a, mask), {on.name: lambda: a[mask]}
@@ -195,20 +201,7 @@ def ticks(on: Any, columns: dict[str, Any]) -> Iterator[Case]:
             quotes["ms"], trades["ms"], table_groups=quotes["by"], query_groups=trades["by"]
         ),
         peers,
-        2,
-    )
-
-
-def beside_polars(on: Any, count: int) -> Iterator[Case]:
-    import polars as pl
-
-    a, mask = on.uniform(count), on.uniform(count) < 0.5
-    series, chosen, rest = pl.Series(a), pl.Series(mask), pl.Series(~mask)
-    yield Case(
-        f"stable_partition: {count} float32, beside Polars",
-        count,
-        lambda: lw.stable_partition(a, mask)[0],
-        {"Polars": lambda: pl.concat([series.filter(chosen), series.filter(rest)], rechunk=False)},
+        times_polars=2,
     )
 
 
@@ -228,7 +221,5 @@ def all_cases(on: Any, data: Path | None) -> Iterator[Case]:
         yield from moves(on, count)
     yield from products(on, 31, 33)
     yield from products(on, *((2048, 2047) if is_cpu else (16384, 16381)))
-    if is_cpu:
-        yield from beside_polars(on, large)
     if data is not None:
         yield from real_data(on, data)

@@ -20,7 +20,8 @@ class Case:
     items: int
     ours: Work
     peers: dict[str, Work]  # the first one's result is compared with ours
-    times_peer: float = 1  # the goal, against the fastest peer
+    times_peer: float = 1  # the goal, against every peer
+    times_polars: float = 1  # but this one
     cpp_case: str = ""  # the same work among the results of the C++ benchmark
     is_checked: bool = False  # then 15% more time than that is allowed, and else 5%
     rtol: float = 0
@@ -55,6 +56,11 @@ def agrees(case: Case, same: Callable[[Any, Any, float], bool]) -> bool:
     return same(ours, theirs, case.rtol)
 
 
+def goal_against(peer: dict[str, Any], case: Case) -> dict[str, Any]:
+    times = case.times_polars if peer["name"] == "Polars" else case.times_peer
+    return {"name": f"{times:g} x {peer['name']}", "seconds": peer["seconds"] / times}
+
+
 def measure(case: Case, library: Any, cpp_seconds: dict[str, float]) -> dict[str, Any]:
     ours = seconds_of(case.ours, library.wait)
     peers = [
@@ -62,10 +68,7 @@ def measure(case: Case, library: Any, cpp_seconds: dict[str, float]) -> dict[str
         for name, work in case.peers.items()
     ]
     fastest = min(peers, key=lambda peer: peer["seconds"])
-    goal = {
-        "name": f"{case.times_peer:g} x {fastest['name']}",
-        "seconds": fastest["seconds"] / case.times_peer,
-    }
+    goal = min((goal_against(peer, case) for peer in peers), key=lambda each: each["seconds"])
     is_met = goal["seconds"] / ours >= GOAL_TOLERANCE
     result = {"name": f"{library.name}: {case.name}", "items": case.items, "seconds": ours}
     result |= {"peers": peers, "ratio": fastest["seconds"] / ours, "goal": goal}

@@ -1,5 +1,7 @@
 #include "arrays/options.hpp"
 
+#include <utility>
+
 #include "arrays/library.hpp"
 #include "arrays/numpy.hpp"
 #include "kernels/copy.hpp"
@@ -15,6 +17,17 @@ Number converted(const array& scalar, element type) {
   std::copy_n(scalar.data, scalar.type.bytes, aligned.bytes);
   kernels::convert(cpu{}, {&aligned, 1, scalar.type.kind}, {&number, 1, type});
   return number;
+}
+
+// Asking Python takes as long as a small call, so the last answer is kept.
+bool is_int32(nb::handle index_dtype) {
+  static nb::handle last;
+  static bool answer = false;
+  if (!index_dtype.is(last)) {
+    answer = nb::cast<bool>(helper("lanewise._coerce", "is_int32")(index_dtype));
+    std::exchange(last, index_dtype.inc_ref()).dec_ref();
+  }
+  return answer;
 }
 
 }  // namespace
@@ -69,10 +82,8 @@ any_number read_number(const char* name, nb::handle value) {
 }
 
 element read_index_type(nb::handle index_dtype, const array& out, size_t largest) {
-  bool is_narrow = out && out.type.kind == element::int32;
-  if (!index_dtype.is_none()) {
-    is_narrow = nb::cast<bool>(helper("lanewise._coerce", "is_int32")(index_dtype));
-  }
+  const bool is_narrow =
+      index_dtype.is_none() ? out && out.type.kind == element::int32 : is_int32(index_dtype);
   if (is_narrow && largest > INT32_MAX) {
     wrong_value("index_dtype is int32, expected room for positions up to ", largest);
   }

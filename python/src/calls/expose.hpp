@@ -24,5 +24,6 @@ void expose_sort(nb::module_& module);
 void expose_partition(nb::module_& module);
 void expose_permute(nb::module_& module);
 void expose_outer(nb::module_& module);
+void expose_outer_reduce(nb::module_& module);
 
 }  // namespace lanewise::python

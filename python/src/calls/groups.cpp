@@ -45,7 +45,7 @@ grouping by_partition(call& in, items labels, size_t buckets, const array& query
 // Once the labels are sorted, table i is the group that starts at position i, and is empty if none
 // does. So the host need not learn how many groups there are, and never waits for the GPU.
 grouping by_sort(call& in, const array& table_groups, const array& query_groups) {
-  const items labels = in.input(table_groups, widened(table_groups.type.kind));
+  const items labels = in.input(table_groups, key_type(table_groups, query_groups, true));
   const items sought = query_items(in, query_groups, labels.type);
   const size_t count = labels.count;
   const kernels::tables sorted{in.scratch(labels.type, count), {1, count}};
@@ -93,7 +93,7 @@ grouped_table group(call& in, const array& keys, const array& table_groups, cons
   const axes shape = broadcast(queries.shape, query_groups.shape, queries.name, query_groups.name);
   const auto [rows, offsets, ids] = find_groups(in, table_groups, query_groups.broadcast_to(shape));
 
-  const items given = in.input(keys, widened(keys.type.kind));
+  const items given = in.input(keys, key_type(keys, queries, false));
   const items gathered = in.scratch(given.type, given.count);
   const items words{given.data, given.count, word_of(bytes_of(given.type))};
   const grouped_table made{

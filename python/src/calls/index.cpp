@@ -6,9 +6,9 @@
 
 namespace lanewise::python {
 
-kernels::tables tables_in(call& in, const array& keys, const array& offsets) {
+kernels::tables tables_in(call& in, const array& keys, element type, const array& offsets) {
   const segments layout = offsets ? read_segments(in, offsets, keys) : rows_of(keys.shape);
-  return {in.input(keys, widened(keys.type.kind)), layout, offsets || keys.ndim() > 1};
+  return {in.input(keys, type), layout, offsets || keys.ndim() > 1};
 }
 
 any_index::any_index(nb::handle given_keys, nb::handle given_offsets, nb::handle place) {
@@ -24,7 +24,7 @@ any_index::any_index(nb::handle given_keys, nb::handle given_offsets, nb::handle
   in.start();
   in.refuse_capture("building an index waits for the GPU");
 
-  tables = tables_in(in, keys, offsets);
+  tables = tables_in(in, keys, widened(keys.type.kind), offsets);
   has_nat = keys.type.kind == element::time && holds_nat(tables.keys);
   auto built = in.run([&](const auto& on) { return kernels::build_index(on, tables); });
   queue_ = in.queue();

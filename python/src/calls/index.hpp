@@ -34,6 +34,6 @@ class any_index {
 };
 
 // The tables between `offsets`. Without those, each row of `keys` is one.
-kernels::tables tables_in(call& in, const array& keys, const array& offsets);
+kernels::tables tables_in(call& in, const array& keys, element type, const array& offsets);
 
 }  // namespace lanewise::python

@@ -44,4 +44,5 @@ NB_MODULE(_core, module) {
   expose_partition(module);
   expose_permute(module);
   expose_outer(module);
+  expose_outer_reduce(module);
 }

@@ -12,6 +12,10 @@ class pair_operation {
   pair_operation(call& in, nb::handle given_a, nb::handle given_b, nb::handle name,
                  bool reaches_result);
 
+  [[nodiscard]] axes shape() const {
+    return {static_cast<int64_t>(a.size()), static_cast<int64_t>(b.size())};
+  }
+
   // Its terms are the bits of the results.
   [[nodiscard]] kernels::product product(call& in) const;
 

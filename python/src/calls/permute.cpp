@@ -8,15 +8,22 @@
 namespace lanewise::python {
 namespace {
 
-// The indices of rows of `target`. Python's name for one that is out of range is IndexError.
-items checked_indices(call& in, const array& given, const array& target, bool checks) {
-  const items indices = in.input_indices(given);
-  if (!checks) return indices;
+// Runs work that checks indices. Python's name for one that is out of range is IndexError.
+template <class Work>
+void run_on_indices(call& in, const Work& work) {
   try {
-    in.run(
-        [&](const auto& on) { kernels::check_indices(on, "indices", indices, target.shape[0]); });
+    in.run(work);
   } catch (const std::invalid_argument& error) {
     throw std::out_of_range(error.what());
+  }
+}
+
+items checked_indices(call& in, const array& given, const array& target, bool checks) {
+  const items indices = in.input_indices(given);
+  if (checks) {
+    run_on_indices(in, [&](const auto& on) {
+      kernels::check_indices(on, "indices", indices, target.shape[0]);
+    });
   }
   return indices;
 }
@@ -79,7 +86,7 @@ items agreed_rows(call& in, const word_rows& rows, items indices, size_t places)
   const items owners = in.scratch(element::uint64, places);
   const items winners = in.scratch(element::int64, indices.count);
   const items agreed = in.scratch(rows.from.type, rows.from.count);
-  in.run([&](const auto& on) {
+  run_on_indices(in, [&](const auto& on) {
     kernels::scatter(on, positions, 1, indices, owners);
     kernels::gather(on, owners, 1, indices, {}, winners);
     kernels::gather(on, rows.from, rows.width, winners, {}, agreed);
@@ -99,11 +106,13 @@ nb::object scatter(nb::handle given_out, nb::handle given_indices, nb::handle gi
   in.start();
 
   const array values = values_for(in, given, out, indices.shape + out.shape.from(1));
-  const items to = checked_indices(in, indices, out, in.device() == host || in.checks());
-  if (values.size() == 0 || out.size() == 0) return in.finish(out);
+  const bool moves_nothing = values.size() == 0 || out.size() == 0;
+  const items to =
+      checked_indices(in, indices, out, moves_nothing ? in.checks() : in.checks_on_gpu());
+  if (moves_nothing) return in.finish(out);
   const word_rows rows(in, values, indices.ndim(), out);
   const items from = rows.width == 1 ? rows.from : agreed_rows(in, rows, to, out.shape[0]);
-  in.run([&](const auto& on) {
+  run_on_indices(in, [&](const auto& on) {
     // Where a copy stands in for `out`, it starts with the rows that are to be left alone.
     if (rows.to.data != out.data)
       kernels::copy(on, out.memory(), rows.to.data, kernels::toward::dense);

@@ -17,8 +17,9 @@ nb::object finish_search(call& in, const array& result) {
 }
 
 // An index has been checked when it was built.
-kernels::tables sorted_tables(call& in, const table_argument& table) {
-  const kernels::tables tables = table.tables(in);
+kernels::tables sorted_tables(call& in, const table_argument& table, const array& queries,
+                              const array& ids) {
+  const kernels::tables tables = table.tables(in, queries, bool{ids});
   if (table.index != nullptr || !in.checks()) return tables;
   try {
     in.run([&](const auto& on) { kernels::check_sorted(on, tables); });
@@ -44,7 +45,7 @@ nb::object searchsorted(nb::handle given_table, nb::handle given_queries, nb::ha
   align_times(in, table, queries, false);
   in.start();
 
-  const kernels::tables tables = table.tables(in);
+  const kernels::tables tables = table.tables(in, queries, ids || offsets);
   const routed_queries sought = route(in, table, tables, queries, ids, offsets);
   const element type = read_index_type(
       index_dtype, out, options.global_positions ? tables.keys.count : tables.layout.length);
@@ -96,7 +97,7 @@ nb::object asof(nb::handle given_table, nb::handle given_queries, nb::handle giv
   if (table_groups) {
     search = group(in, table.keys, table_groups, queries, query_groups);
   } else {
-    search.tables = sorted_tables(in, table);
+    search.tables = sorted_tables(in, table, queries, query_groups);
     search.queries = route(in, table, search.tables, queries, query_groups);
   }
   const array result = in.result(out, element::int64, search.queries.shape);
@@ -170,7 +171,7 @@ nb::object interp(nb::handle x, nb::handle xp, nb::handle fp, nb::handle left, n
   const element type = is_short(points) && is_short(knots.keys) && is_short(values)
                            ? element::float32
                            : element::float64;
-  kernels::tables tables = sorted_tables(in, knots);
+  kernels::tables tables = sorted_tables(in, knots, points, ids);
   const routed_queries sought = route(in, knots, tables, points, ids);
   const array result = in.result(out, type, sought.shape + columns);
   const items to = in.output(result, type);

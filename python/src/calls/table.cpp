@@ -24,20 +24,22 @@ void table_argument::drop_index(call& in) {
   offsets = in.read_optional_indices("offsets", parts[1]);
 }
 
-kernels::tables table_argument::tables(call& in) const {
-  if (index == nullptr) return tables_in(in, keys, offsets);
-  index->note_use(in);
-  return index->tables;
-}
-
-items query_items(call& in, const array& queries, element key) {
-  const element own = queries.type.kind;
-  if (own == element::time || holds(key, own)) return in.input(queries, key);
-  if (is_float(own)) return in.input(queries, element::float64);
-  return in.input(queries, own == element::uint64 ? own : element::int64);
+kernels::tables table_argument::tables(call& in, const array& queries, bool is_routed) const {
+  if (index != nullptr) {
+    index->note_use(in);
+    return index->tables;
+  }
+  const bool is_lone = !is_routed && !offsets && keys.ndim() == 1;
+  return tables_in(in, keys, key_type(keys, queries, is_lone), offsets);
 }
 
 namespace {
+
+element query_type(element own, element key) {
+  if (own == element::time || holds(key, own)) return key;
+  if (is_float(own)) return element::float64;
+  return own == element::uint64 ? own : element::int64;
+}
 
 routed_queries route_by_ids(call& in, const kernels::tables& tables, const array& queries,
                             const array& ids) {
@@ -81,6 +83,18 @@ routed_queries route_by_rows(call& in, const array& keys, const kernels::tables&
 }
 
 }  // namespace
+
+element key_type(const array& keys, const array& queries, bool is_lone) {
+  const element key = widened(keys.type.kind);
+  const element query = query_type(queries.type.kind, key);
+  if (query == key || bytes_of(key) == 8 || (is_lone && kernels::has_lone_form(key, query)))
+    return key;
+  return is_float(key) ? element::float64 : element::int64;
+}
+
+items query_items(call& in, const array& queries, element key) {
+  return in.input(queries, query_type(queries.type.kind, key));
+}
 
 routed_queries route(call& in, const table_argument& table, const kernels::tables& tables,
                      const array& queries, const array& ids, const array& offsets) {

@@ -15,8 +15,8 @@ struct table_argument {
   // For what an index cannot do: from here on, this is a copy of its keys.
   void drop_index(call& in);
 
-  // For a call that has started.
-  [[nodiscard]] kernels::tables tables(call& in) const;
+  // For a call that has started. `is_routed` says that ids or offsets come with the queries.
+  [[nodiscard]] kernels::tables tables(call& in, const array& queries, bool is_routed) const;
 
   array keys;
   array offsets;
@@ -27,6 +27,9 @@ struct routed_queries {
   kernels::queries flat;
   axes shape;  // of the result
 };
+
+// The type in which the kernels take plain `keys` beside these queries.
+element key_type(const array& keys, const array& queries, bool is_lone);
 
 // The queries in a type that the kernels take beside keys of type `key`, without any rounding.
 items query_items(call& in, const array& queries, element key);

@@ -44,24 +44,28 @@ struct product {
 template <class Executor>
 void outer(const Executor& on, const product& pairs, items out);
 
-// What the reductions leave: a result for each item of `a`, or one for all pairs.
+// Where a reduction's results go. A sum or a minimum is stored as `(bits ^ flip) - bias`.
 struct reduced {
   items out;
-  bool is_whole;
-  // A sum or a minimum is stored as `(bits ^ flip) - bias`.
   uint64_t flip = 0;
   uint64_t bias = 0;
 };
 
-// Integers sum into 64 bits, and floats into their `widened` type.
+// These leave a result for each item of `a`. Integers sum into 64 bits, and floats into their
+// `widened` type.
 template <class Executor>
-void outer_sum(const Executor& on, const product& pairs, const reduced& result);
+void row_sums(const Executor& on, const product& pairs, const reduced& result);
+template <class Executor>
+void row_minima(const Executor& on, const product& pairs, const reduced& result);
+template <class Executor>
+void row_argmins(const Executor& on, const product& pairs, items out);
 
 template <class Executor>
-void outer_min(const Executor& on, const product& pairs, const reduced& result);
+void total_sum(const Executor& on, const product& pairs, const reduced& result);
 
+// Sets the int64 `out[0]` to `place[0] * columns + place[1]`.
 template <class Executor>
-void outer_argmin(const Executor& on, const product& pairs, const reduced& result);
+void flatten_place(const Executor& on, items place, size_t columns, items out);
 
 // The terms from `low` to `high`, or all others. A long double holds any term exactly.
 struct term_range {

@@ -3,10 +3,10 @@
 namespace lanewise::python::kernels {
 
 template <class Executor>
-void outer_min(const Executor& on, const product& pairs, const reduced& result) {
-  reduce(on, pairs, lanewise::min{}, result);
+void row_minima(const Executor& on, const product& pairs, const reduced& result) {
+  reduce(on, pairs, lanewise::min{}, over::b, result);
 }
 
-template void outer_min(const executor&, const product&, const reduced&);
+template void row_minima(const executor&, const product&, const reduced&);
 
 }  // namespace lanewise::python::kernels

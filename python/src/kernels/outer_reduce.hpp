@@ -17,12 +17,12 @@ struct store_result {
   }
 };
 
-template <class Executor, class Reducer>
-void reduce(const Executor& on, const product& pairs, Reducer reducer, const reduced& result) {
+template <class Executor, class Reducer, class Over>
+void reduce(const Executor& on, const product& pairs, Reducer reducer, Over over,
+            const reduced& result) {
   const auto out = sink(store_result{result.out.data, result.flip, result.bias});
   with_terms(pairs, [&](const auto& a, const auto& b, const auto& term) {
-    if (result.is_whole) return outer_reduce(on, a, b, term, reducer, over::all, out);
-    outer_reduce(on, a, b, term, reducer, over::b, out);
+    outer_reduce(on, a, b, term, reducer, over, out);
   });
 }
 

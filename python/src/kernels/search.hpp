@@ -8,6 +8,14 @@
 
 namespace lanewise::python::kernels {
 
+// Whether these types have kernels of their own for a lone table, which are the fastest.
+constexpr bool has_lone_form(element key, element query) {
+  if (key == query) return true;
+  if (is_unsigned(key) || is_unsigned(query)) return false;
+  return bytes_of(key) == 8 || is_float(key) == is_float(query);
+}
+
+// Without that form and without an index, 32-bit keys take only queries of their own type.
 struct tables {
   items keys;  // beside an index, only their count and type
   segments layout;

@@ -70,13 +70,17 @@ void search_by_id(const tables& table, const queries& sought, const Search& sear
                        detail::divisor(sought.per_table)};
   const auto routed = by_id(sought.values.as<const Query>(), map(id, iota(sought.values.count)));
   if (table.index != nullptr) return search(index_of<Key>(table), routed);
-  search(as_many_tables<Key>(table), routed);
+  if constexpr (std::is_same_v<Key, Query> || sizeof(Key) == 8) {
+    search(as_many_tables<Key>(table), routed);
+  } else {
+    no_kernel();
+  }
 }
 
 // Likewise, in the faster of the two forms that exists.
 template <class Key, class Query, class Search>
 void search_any(const tables& table, const queries& sought, const Search& search) {
-  if constexpr (std::is_same_v<Key, Query> || (std::is_signed_v<Key> && std::is_signed_v<Query>)) {
+  if constexpr (has_lone_form(element_of<Key>(), element_of<Query>())) {
     if (is_lone(table, sought)) return search_lone<Key, Query>(table, sought, search);
   }
   search_by_id<Key, Query>(table, sought, search);
