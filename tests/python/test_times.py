@@ -32,6 +32,7 @@ def test_unlike_units_compare_exactly_and_nat_is_last(pair, side):
     (table, exact_table), (queries, exact_queries) = pair
     expected = exact_bounds(np.sort(exact_table), exact_queries, side)
     same(lw.searchsorted(np.sort(table), queries, side), expected)
+    same(lw.searchsorted(np.sort(table), queries, side, index_dtype="int32"), expected, np.int32)
     same(lw.searchsorted(lw.SortedIndex(np.sort(table)), queries, side), expected)
 
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "calls/label_numbers.hpp"
 #include "calls/segments.hpp"
 #include "kernels/partition.hpp"
 #include "kernels/permute.hpp"
@@ -30,8 +31,7 @@ std::optional<size_t> bucket_count(items labels) {
   return largest + 1;
 }
 
-grouping by_partition(call& in, items labels, size_t buckets, const array& query_groups) {
-  const items sought = in.input_indices(query_groups);
+grouping by_partition(call& in, items labels, size_t buckets, items sought) {
   const grouping made{in.scratch(element::int64, labels.count),
                       in.scratch(element::int64, buckets + 2),
                       in.scratch(element::int64, sought.count)};
@@ -64,14 +64,36 @@ grouping by_sort(call& in, const array& table_groups, const array& query_groups)
   return made;
 }
 
+grouping by_hash(call& in, const array& table_groups, const array& query_groups) {
+  const auto bits_of = [&](const array& groups) {
+    const bool is_wide = groups.type.bytes == 8;
+    return in.input(groups, is_wide ? groups.type.kind : element::int64).as<const uint64_t>();
+  };
+  const auto labels = bits_of(table_groups);
+  const auto sought = bits_of(query_groups);
+  // A negative label has the bits of a large uint64, which is another group.
+  const bool signs_differ =
+      (table_groups.type.kind == element::uint64) != (query_groups.type.kind == element::uint64);
+  const items buckets = in.scratch(element::int64, labels.size());
+  const items ids = in.scratch(element::int64, sought.size());
+  const size_t count = in.run([&](const auto& /*on*/) {
+    label_numbers numbers;
+    std::ranges::transform(labels, buckets.as<int64_t>().begin(),
+                           [&](uint64_t label) { return numbers.find_or_add(label); });
+    std::ranges::transform(sought, ids.as<int64_t>().begin(), [&](uint64_t label) {
+      return signs_differ && label >> 63 != 0 ? label_numbers::unknown : numbers.find(label);
+    });
+    return numbers.count();
+  });
+  return by_partition(in, buckets, count, ids);
+}
+
 grouping find_groups(call& in, const array& table_groups, const array& query_groups) {
-  if (in.device() == host) {
-    const items labels = in.input_indices(table_groups);
-    if (const auto buckets = in.run([&](const auto& /*on*/) { return bucket_count(labels); })) {
-      return by_partition(in, labels, *buckets, query_groups);
-    }
-  }
-  return by_sort(in, table_groups, query_groups);
+  if (in.device() != host) return by_sort(in, table_groups, query_groups);
+  const items labels = in.input_indices(table_groups);
+  const auto buckets = in.run([&](const auto& /*on*/) { return bucket_count(labels); });
+  if (!buckets) return by_hash(in, table_groups, query_groups);
+  return by_partition(in, labels, *buckets, in.input_indices(query_groups));
 }
 
 void check_groups_sorted(call& in, const grouped_table& table) {

@@ -3,7 +3,8 @@
 #include "arrays/overlap.hpp"
 #include "calls/expose.hpp"
 #include "calls/rows.hpp"
-#include "calls/segments.hpp"
+#include "kernels/checks.hpp"
+#include "kernels/copy.hpp"
 
 namespace lanewise::python {
 namespace {
@@ -79,21 +80,6 @@ array values_for(call& in, array values, const array& out, const axes& shape) {
   return values.broadcast_to(shape);
 }
 
-// Gives all rows that have one index the words of one of them, so that no row is written in parts.
-items agreed_rows(call& in, const word_rows& rows, items indices, size_t places) {
-  const auto as_words = [](items given) { return items{given.data, given.count, element::uint64}; };
-  const items positions = as_words(count_up(in, indices.count));
-  const items owners = in.scratch(element::uint64, places);
-  const items winners = in.scratch(element::int64, indices.count);
-  const items agreed = in.scratch(rows.from.type, rows.from.count);
-  run_on_indices(in, [&](const auto& on) {
-    kernels::scatter(on, positions, 1, indices, owners);
-    kernels::gather(on, owners, 1, indices, {}, winners);
-    kernels::gather(on, rows.from, rows.width, winners, {}, agreed);
-  });
-  return agreed;
-}
-
 nb::object scatter(nb::handle given_out, nb::handle given_indices, nb::handle given_values,
                    nb::handle check) {
   call in(read_flag("check", check));
@@ -111,12 +97,12 @@ nb::object scatter(nb::handle given_out, nb::handle given_indices, nb::handle gi
       checked_indices(in, indices, out, moves_nothing ? in.checks() : in.checks_on_gpu());
   if (moves_nothing) return in.finish(out);
   const word_rows rows(in, values, indices.ndim(), out);
-  const items from = rows.width == 1 ? rows.from : agreed_rows(in, rows, to, out.shape[0]);
+  const items owners = rows.width == 1 ? items() : in.scratch(element::int64, out.shape[0]);
   run_on_indices(in, [&](const auto& on) {
     // Where a copy stands in for `out`, it starts with the rows that are to be left alone.
     if (rows.to.data != out.data)
       kernels::copy(on, out.memory(), rows.to.data, kernels::toward::dense);
-    kernels::scatter(on, from, rows.width, to, rows.to);
+    kernels::scatter(on, rows.from, rows.width, to, owners, rows.to);
   });
   return in.finish(out);
 }

@@ -42,7 +42,8 @@ nb::object searchsorted(nb::handle given_table, nb::handle given_queries, nb::ha
   const array offsets = in.read_optional_indices("query_offsets", query_offsets);
   const array out = in.read_out(given_out);
   require_apart(out, table.keys, queries, ids, offsets);
-  align_times(in, table, queries, false);
+  const bool are_stored_times =
+      align_times(in, table, queries, false) && read_as_stored(table, queries);
   in.start();
 
   const kernels::tables tables = table.tables(in, queries, ids || offsets);
@@ -55,6 +56,13 @@ nb::object searchsorted(nb::handle given_table, nb::handle given_queries, nb::ha
     in.run([&](const auto& on) {
       kernels::bounds(on, tables, sought.flat, upper, options, positions);
     });
+  }
+  if (are_stored_times) {
+    const auto place_nats_last = [&]<class Index>(Index last) {
+      set_where(sought.flat.values, stored_nat, positions.as<Index>(), last);
+    };
+    const auto last = static_cast<int64_t>(tables.keys.count);
+    type == element::int32 ? place_nats_last(static_cast<int32_t>(last)) : place_nats_last(last);
   }
   return finish_search(in, result);
 }
@@ -181,7 +189,7 @@ nb::object interp(nb::handle x, nb::handle xp, nb::handle fp, nb::handle left, n
   items from = in.input(values, type);
   if (are_times && knots.index == nullptr) drop_nat_knots(tables, from, options.columns);
   in.run([&](const auto& on) { kernels::interpolate(on, tables, from, sought.flat, options, to); });
-  if (are_times) set_where_nat(sought.flat.values, to.as<double>(), double{NAN});
+  if (are_times) set_where(sought.flat.values, nat, to.as<double>(), double{NAN});
   return finish_search(in, result);
 }
 

@@ -1,5 +1,7 @@
 #include "calls/times.hpp"
 
+#include <cstring>
+
 namespace lanewise::python {
 
 array in_even_unit(call& in, const array& times) {
@@ -26,6 +28,16 @@ bool align_times(call& in, table_argument& table, array& queries, bool measures)
       helper("lanewise._times", "in_one_unit")(table.keys.owner, queries.owner, measures);
   table.keys = in.read_keys(table.keys.name, both[0]);
   queries = in.read_keys(queries.name, both[1]);
+  return true;
+}
+
+bool read_as_stored(table_argument& table, array& queries) {
+  array& keys = table.keys;
+  if (table.index != nullptr || table.offsets || keys.ndim() != 1 || keys.size() == 0) return false;
+  int64_t last = 0;
+  std::memcpy(&last, keys.data + (keys.shape[0] - 1) * keys.strides[0], sizeof(last));
+  if (last == stored_nat) return false;
+  keys.type = queries.type = element::int64;
   return true;
 }
 
@@ -56,7 +68,7 @@ void unmatch_nat(call& in, const kernels::tables& tables, bool keys_hold_nat,
       if (position == first_nats[i]) position = behind.empty() ? -1 : behind[i];
     }
   }
-  set_where_nat(sought.values, positions.as<int64_t>(), int64_t{-1});
+  set_where(sought.values, nat, positions.as<int64_t>(), int64_t{-1});
 }
 
 }  // namespace lanewise::python

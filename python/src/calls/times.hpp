@@ -11,6 +11,7 @@
 namespace lanewise::python {
 
 inline constexpr int64_t nat = INT64_MAX;
+inline constexpr int64_t stored_nat = INT64_MIN;
 
 inline bool holds_nat(items times) {
   return std::ranges::find(times.as<const int64_t>(), nat) != times.as<const int64_t>().end();
@@ -25,14 +26,19 @@ bool align_times(call& in, table_argument& table, array& queries, bool measures)
 
 distance read_time_tolerance(nb::handle value, const dtype& unit);
 
+// Sets the row of `results` of each time that equals `marker`.
 template <class T>
-void set_where_nat(items times, std::span<T> results, T value) {
+void set_where(items times, int64_t marker, std::span<T> results, T value) {
   const size_t columns = results.size() / std::max<size_t>(times.count, 1);
   for (size_t i = 0; i < times.count; ++i) {
-    if (times.as<const int64_t>()[i] == nat)
-      std::ranges::fill(results.subspan(i * columns, columns), value);
+    if (times.as<const int64_t>()[i] != marker) continue;
+    std::ranges::fill(results.subspan(i * columns, columns), value);
   }
 }
+
+// A lone table without NaT is sorted also as the int64 that NumPy stores, and so needs no copy. If
+// it is one, this makes both sides int64 and returns true. A NaT query is then `stored_nat`.
+bool read_as_stored(table_argument& table, array& queries);
 
 // Corrects the `positions` that `kernels::asof` has found among times.
 void unmatch_nat(call& in, const kernels::tables& tables, bool keys_hold_nat,

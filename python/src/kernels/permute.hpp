@@ -10,8 +10,9 @@ template <class Executor>
 void gather(const Executor& on, items words, size_t width, items indices, const item_bits& fill,
             items out);
 
-// Where indices repeat, each word of the row may come from another of them.
+// Where indices repeat, one row wins whole. Unless `width` is 1, that takes `owners`: scratch of an
+// int64 for each row of `out`.
 template <class Executor>
-void scatter(const Executor& on, items words, size_t width, items indices, items out);
+void scatter(const Executor& on, items words, size_t width, items indices, items owners, items out);
 
 }  // namespace lanewise::python::kernels
