@@ -27,14 +27,15 @@ class Case:
     rtol: float = 0
 
 
-def seconds_of(work: Work, wait: Work) -> float:
-    """The median of five rounds after a warm-up, or of one round if it is slow.
+def seconds_of(works: list[Work], wait: Work) -> list[float]:
+    """For each, the median of seven rounds after a warm-up, or the better of two if it is slow.
 
-    A round repeats the call for a millisecond or more and then waits, as a program's loop would. So
-    a small call on a GPU costs the longer of its time on the host and on the device.
+    A round repeats a call for two milliseconds and then waits, as a program's loop would. So a small
+    call on a GPU costs the longer of its time on the host and on the device. The works take turns,
+    so that a drift in the machine's speed meets them all.
     """
 
-    def round_of(calls: int) -> float:
+    def round_of(work: Work, calls: int) -> float:
         wait()
         start = time.perf_counter()
         for _ in range(calls):
@@ -42,11 +43,15 @@ def seconds_of(work: Work, wait: Work) -> float:
         wait()
         return (time.perf_counter() - start) / calls
 
-    round_of(1)
-    once = round_of(1)
-    if once > 0.1:
-        return once
-    return statistics.median(round_of(int(2e-3 / once) + 1) for _ in range(5))
+    firsts = [min(round_of(work, 1), round_of(work, 1)) for work in works]
+    rounds = [
+        [
+            once if once > 0.05 else round_of(work, int(2e-3 / once) + 1)
+            for work, once in zip(works, firsts, strict=True)
+        ]
+        for _ in range(7)
+    ]
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
 def agrees(case: Case, same: Callable[[Any, Any, float], bool]) -> bool:
@@ -62,11 +67,8 @@ def goal_against(peer: dict[str, Any], case: Case) -> dict[str, Any]:
 
 
 def measure(case: Case, library: Any, cpp_seconds: dict[str, float]) -> dict[str, Any]:
-    ours = seconds_of(case.ours, library.wait)
-    peers = [
-        {"name": name, "seconds": seconds_of(work, library.wait)}
-        for name, work in case.peers.items()
-    ]
+    ours, *theirs = seconds_of([case.ours, *case.peers.values()], library.wait)
+    peers = [{"name": name, "seconds": each} for name, each in zip(case.peers, theirs, strict=True)]
     fastest = min(peers, key=lambda peer: peer["seconds"])
     goal = min((goal_against(peer, case) for peer in peers), key=lambda each: each["seconds"])
     is_met = goal["seconds"] / ours >= GOAL_TOLERANCE

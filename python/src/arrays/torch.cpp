@@ -1,5 +1,5 @@
-// PyTorch. Its table of C functions describes a tensor and names the stream some fifty times
-// faster than its Python methods.
+// PyTorch. Its table of C functions describes a tensor and names the stream ten times as
+// fast as its Python methods.
 #include <map>
 
 #include "arrays/dlpack.hpp"
@@ -13,8 +13,8 @@ struct exchange_api {
   uint32_t major_version;
   uint32_t minor_version;
   const void* older_api;
-  // Unused, and so is the allocator among them: PyTorch takes a tensor made that way for foreign
-  // memory, which it will not resize and on which `record_stream` does nothing.
+  // Unused. The allocator among them is no faster than `empty_strided`, and its tensors count as
+  // foreign memory, which PyTorch will not resize.
   void (*of_managed_tensors[3])();
   int (*describe)(void* tensor, nb::dlpack::dltensor* out);
   int (*current_stream)(int32_t device_type, int32_t device, void** out);
@@ -24,7 +24,7 @@ class torch final : public library {
  public:
   explicit torch(nb::handle module)
       : module_(nb::borrow(module)),
-        empty_(module.attr("empty")),
+        empty_strided_(module.attr("empty_strided")),
         increment_version_(module.attr("autograd").attr("graph").attr("increment_version")),
         forward_mode_(module.attr("autograd").attr("forward_ad")),
         api_(static_cast<const exchange_api*>(
@@ -53,13 +53,16 @@ class torch final : public library {
   [[nodiscard]] nb::object allocate(const dtype& type, const axes& shape,
                                     int device) const override {
     if (type.numpy.is_valid()) wrong_type("PyTorch has no dtype ", type.name());
-    nb::object& torch_type = types_[static_cast<int>(type.kind)];
-    if (!torch_type.is_valid()) torch_type = module_.attr(type.name().c_str());
-    nb::object& place = devices_[device];
-    if (!place.is_valid()) {
-      place = module_.attr("device")(device == host ? "cpu" : join("cuda:", device).c_str());
+    axes strides = shape;
+    for (int axis = shape.size() - 1; axis >= 0; --axis) {
+      const bool is_last = axis + 1 == shape.size();
+      strides[axis] = is_last ? 1 : strides[axis + 1] * std::max<int64_t>(shape[axis + 1], 1);
     }
-    return empty_(to_tuple(shape), nb::arg("dtype") = torch_type, nb::arg("device") = place);
+    const nb::tuple arguments = nb::make_tuple(to_tuple(shape), to_tuple(strides));
+    PyObject* made =
+        PyObject_Call(empty_strided_.ptr(), arguments.ptr(), keywords(type, device).ptr());
+    if (made == nullptr) throw nb::python_error();
+    return nb::steal(made);
   }
 
   [[nodiscard]] void* stream(int device) const override {
@@ -89,13 +92,21 @@ class torch final : public library {
  private:
   static bool is_true(const nb::object& flag) { return flag.ptr() == Py_True; }
 
+  nb::handle keywords(const dtype& type, int device) const {
+    const std::pair key{type.kind, device};
+    if (const auto known = keywords_.find(key); known != keywords_.end()) return known->second;
+    nb::dict made;
+    made["dtype"] = module_.attr(type.name().c_str());
+    made["device"] = module_.attr("device")(device == host ? "cpu" : join("cuda:", device).c_str());
+    return keywords_.emplace(key, made).first->second;
+  }
+
   nb::object module_;
-  nb::object empty_;
+  nb::object empty_strided_;  // has one signature, and so reads its arguments faster than `empty`
   nb::object increment_version_;
   nb::object forward_mode_;
   const exchange_api* api_;
-  mutable nb::object types_[static_cast<int>(element::time)];
-  mutable std::map<int, nb::object> devices_;
+  mutable std::map<std::pair<element, int>, nb::dict> keywords_;
 };
 
 }  // namespace
