@@ -1,4 +1,6 @@
 // interpolate.
+#include <numeric>
+
 #include "search/oracle.hpp"
 
 namespace lanewise::test {
@@ -96,9 +98,36 @@ TEST_P(Interpolate, OutsideTheTable) {
   expect_values({1, 2}, {1, 4}, {0.5, 4}, {.law = law::log_log, .extrapolate = true}, {0.25, 16});
 }
 
+// The values rise by 2 in the first interval, by 3 in the last and by 1 between, and every batch of
+// queries mixes both sides with the ends and the inside.
+TEST_P(Interpolate, OutsideInEveryForm) {
+  for (const int size : {3, 300, 60'000, 66'000}) {
+    const auto last = static_cast<float>(size - 1);
+    std::vector<float> x(size);
+    std::iota(x.begin(), x.end(), 0.0F);
+    std::vector<float> y = x;
+    y.front() = -1;
+    y.back() = last + 2;
+    const auto expect = [&](const lw::interpolate_options& options, float left, float right) {
+      std::vector<float> at;
+      std::vector<float> expected;
+      while (at.size() < 300) {
+        at.insert(at.end(), {-2, 0, 0.5, last, last + 2});
+        expected.insert(expected.end(), {left, -1, 0, last + 2, right});
+      }
+      expect_values<float, float>(x, y, at, options, expected);
+    };
+    expect({}, -1, last + 2);
+    expect({.left = 7, .right = 8}, 7, 8);
+    expect({.extrapolate = true}, -5, last + 8);
+    expect({.left = 7, .extrapolate = true}, 7, last + 8);
+    expect({.right = 8, .extrapolate = true}, -5, 8);
+  }
+}
+
 TEST_P(Interpolate, EndsWithoutASlope) {
   expect_values({1}, {5}, {0, 1, 2}, {.extrapolate = true}, {5, 5, 5});
-  expect_values({1, 1, 2, 2}, {1, 2, 3, 4}, {0, 1, 3}, {.extrapolate = true}, {1, 2, 4});
+  expect_values({1, 1, 2, 2}, {1, 2, 3, 4}, {0, 1, 2, 3}, {.extrapolate = true}, {1, 2, 4, 4});
   expect_values({nan}, {5}, {1}, {.left = 0, .right = 0}, {nan});
 }
 

@@ -34,6 +34,7 @@ struct step {
   bool at_low;
   bool from_high;
   Real fraction;
+  Real width;
 
   // The value this far along a straight line.
   [[nodiscard]] LANEWISE_INLINE Real line(Real low, Real high) const {
@@ -41,13 +42,13 @@ struct step {
     return at_low ? low : value;
   }
 
-  // False where `line` may have met an overflow or an infinity.
+  // False where `line` may have met an overflow, an infinity, a NaN or an interval without width.
   [[nodiscard]] LANEWISE_INLINE bool is_right(Real line) const {
-    return at_low | ((fraction != 0) & is_finite(line));
+    return is_finite(fraction * width) & is_finite(line);
   }
 };
 
-// A query and two unequal knots.
+// A query and two knots.
 template <class Key, class Query>
 struct interval {
   Key low;
@@ -62,8 +63,8 @@ struct interval {
     const Real past_low = difference<Real>(query, low);
     const Real past_high = difference<Real>(query, high);
     const bool from_high = past_low > -past_high;
-    return {past_low == 0, from_high,
-            choose(from_high, past_high, past_low) / difference<Real>(high, low)};
+    const Real width = difference<Real>(high, low);
+    return {past_low == 0, from_high, choose(from_high, past_high, past_low) / width, width};
   }
 
   // How far the query is from `low` towards `high`: 0 at the one and 1 at the other. An infinite

@@ -43,7 +43,7 @@ class interpolation_job : public interval_lookup<Key> {
         law_(options.law),
         extrapolate_(options.extrapolate && options.law != law::histogram),
         is_one_line_(options.law == law::linear && options.columns == 1),
-        holds_ends_(!left_.is_set && !right_.is_set && !extrapolate_) {}
+        continues_both_ends_(extrapolate_ && !left_.is_set && !right_.is_set) {}
 
   [[nodiscard]] LANEWISE_INLINE const Values& values() const { return values_; }
   [[nodiscard]] size_t values_read() const { return is_one_line_ ? values_.size() : 0; }
@@ -66,34 +66,40 @@ class interpolation_job : public interval_lookup<Key> {
   }
 
  private:
-  // The usual batch, in half the instructions: one column of the linear law, and queries that lie
-  // between finite knots or take an end value. Returns false, having written nothing, for any
-  // other.
+  // The usual batch, in half the instructions: one column of the linear law, in intervals where all
+  // stays finite. Returns false, having written nothing, for any other.
   template <int Stride, class TableOf, int Count>
   [[nodiscard]] LANEWISE_INLINE bool answer_by_lines(const TableOf& table_of,
                                                      const Query (&queries)[Count],
                                                      const bracket<word> (&found)[Count],
                                                      size_t first, int remaining) const {
     using position = decltype(table_of(0).size());
+    const auto is_outside = [&](int j) {
+      return static_cast<position>(found[j].rank - 1) >= table_of(j).size() - 1;
+    };
     bool usual = is_one_line_;
+    bool any_outside = false;
+    bracket<word> knots[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      const auto rank = static_cast<position>(found[j].rank);
-      const position size = table_of(j).size();
-      const bool may_be_outside = holds_ends_ & (size > 1);
-      const bool is_inside = (rank != 0) & (rank < size);
-      const bool meets_no_nan =
-          rank < size ? !is_nan_word<Key>(found[j].after) : !is_nan(queries[j]);
-      usual &= (is_inside | may_be_outside) & meets_no_nan;
+      usual &= table_of(j).size() > 1;
+      any_outside |= is_outside(j);
+      knots[j] = found[j];
     }
     if (!usual) return false;
+    if (any_outside) {
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        const position end = found[j].rank == 0 ? 1 : table_of(j).size() - 1;
+        if (is_outside(j))
+          knots[j] = {end, word_at(table_of(j), end - 1), word_at(table_of(j), end)};
+      }
+    }
 
     typename Values::value_type ends[Count][2];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      const position high =
-          greater(lesser(static_cast<position>(found[j].rank), table_of(j).size() - 1), 1);
-      std::conditional_t<ManyTables, size_t, position> row = high - 1;
+      std::conditional_t<ManyTables, size_t, position> row = knots[j].rank - 1;
       if constexpr (ManyTables) row += table_of(j).offset();
       const auto from = values_from<2>(table_of(j), values_, row);
       ends[j][0] = from[0];
@@ -103,17 +109,20 @@ class interpolation_job : public interval_lookup<Key> {
     Real lines[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      const auto along = interval_of(queries[j], found[j]).template from_nearer_knot<Real>();
-      const Real low = real_of(ends[j][0]);
-      const Real high = real_of(ends[j][1]);
-      const Real line = along.line(low, high);
-      const bool below = found[j].rank == 0;
-      const bool above = static_cast<position>(found[j].rank) == table_of(j).size();
-      const Real unless_below = above ? high : line;
-      lines[j] = below ? low : unless_below;
-      usual &= below | above | along.is_right(line);
+      const auto along = interval_of(queries[j], knots[j]).template from_nearer_knot<Real>();
+      lines[j] = along.line(real_of(ends[j][0]), real_of(ends[j][1]));
+      usual &= along.is_right(lines[j]);
     }
     if (!usual) return false;
+    if (any_outside && !continues_both_ends_) {
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        const bool below = found[j].rank == 0;
+        if (!is_outside(j) || (!below && is_at(queries[j], knots[j].after))) continue;
+        if (!extrapolate_) lines[j] = real_of(below ? ends[j][0] : ends[j][1]);
+        if (below ? left_.is_set : right_.is_set) lines[j] = below ? left_.value : right_.value;
+      }
+    }
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
       if (j * Stride < remaining) store(advanced(out_, first), j * Stride, lines[j]);
@@ -155,10 +164,7 @@ class interpolation_job : public interval_lookup<Key> {
     if (is_nan(query) || has_no_knots) {
       return from(source::constant, not_a_number<Real>());
     }
-    const threshold<word> at_query = threshold_for<Key>(query, false);
-    if (!below && !at_query.past_all && found.before == at_query.word) {
-      return from(source::one_knot, 0);
-    }
+    if (!below && is_at(query, found.before)) return from(source::one_knot, 0);
     if (below ? left_.is_set : right_.is_set)
       return from(source::constant, below ? left_.value : right_.value);
     if (extrapolate_) {
@@ -185,6 +191,12 @@ class interpolation_job : public interval_lookup<Key> {
     return is_usual ? line : value_by_law(law_, place.x, place.low, place.high);
   }
 
+  // For a query that is not below `knot`.
+  LANEWISE_INLINE static bool is_at(Query query, word knot) {
+    const threshold<word> at_query = threshold_for<Key>(query, false);
+    return !at_query.past_all && knot == at_query.word;
+  }
+
   LANEWISE_INLINE static Real real_of(typename Values::value_type value) {
     return static_cast<Real>(widen(value));
   }
@@ -201,7 +213,7 @@ class interpolation_job : public interval_lookup<Key> {
   law law_;
   bool extrapolate_;
   bool is_one_line_;
-  bool holds_ends_;
+  bool continues_both_ends_;
 };
 
 }  // namespace lanewise::detail
