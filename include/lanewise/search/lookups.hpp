@@ -81,12 +81,13 @@ class asof_lookup {
       : tolerance_(options.tolerance.round_down<gap>()),
         backward_(options.direction != direction::forward && options.tolerance.is_valid()),
         forward_(options.direction != direction::backward && options.tolerance.is_valid()),
-        exact_(options.allow_exact_matches),
+        counts_equals_(backward_ == options.allow_exact_matches),
+        passes_equals_(backward_ && forward_ && !options.allow_exact_matches),
         measures_(options.tolerance.is_limited() || options.direction == direction::nearest) {}
 
   // Equal keys fall on the side of the rank where the match is sought, if they may match.
   [[nodiscard]] LANEWISE_INLINE auto threshold_of(Query query) const {
-    return threshold_for<Key>(query, backward_ == exact_);
+    return threshold_for<Key>(query, counts_equals_);
   }
 
   // The key after the rank may be a NaN, which must not match.
@@ -99,29 +100,25 @@ class asof_lookup {
   // toss that a CPU would mispredict.
   template <class Table>
   [[nodiscard]] LANEWISE_INLINE match<word> conclude(const Table& table, Query query,
-                                                     bracket<word> found) const {
+                                                     const bracket<word>& found) const {
     using position = decltype(table.size());
-    position best = static_cast<position>(found.rank) - 1;
-    word best_word = found.before;
-    bool matches = false;
-    gap least{};
-    if (backward_) {
-      least = measures_ ? gap_between(key_of_tie_word<Key>(found.before), query) : 0;
-      matches = found.rank > 0;
+    const bracket<word> ahead = passes_equals_ ? past_equal_keys(table, query, found) : found;
+    gap back{};
+    gap forth{};
+    if (measures_) {
+      back = gap_between(key_of_tie_word<Key>(found.before), query);
+      forth = gap_between(query, key_of_tie_word<Key>(ahead.after));
     }
-    if (forward_) {
-      if (backward_ && !exact_) found = past_equal_keys(table, query, found);
-      const auto ahead = static_cast<position>(found.rank);
-      const gap other = measures_ ? gap_between(query, key_of_tie_word<Key>(found.after)) : 0;
-      const bool is_nearer =
-          (ahead < table.size()) & !is_nan_word<Key>(found.after) & (!matches | (other < least));
-      best = choose(is_nearer, ahead, best);
-      best_word = choose(is_nearer, found.after, best_word);
-      least = choose(is_nearer, other, least);
-      matches |= is_nearer;
-    }
-    matches &= (least <= tolerance_) & !is_nan(query);
-    return {choose<std::int64_t>(matches, static_cast<std::int64_t>(best), -1), best_word};
+    const auto rank = static_cast<position>(found.rank);
+    const auto next = static_cast<position>(ahead.rank);
+    const bool can_go_back = backward_ & (rank > 0);
+    const bool goes_forth = forward_ & (next < table.size()) & !is_nan_word<Key>(ahead.after) &
+                            (!can_go_back | (forth < back));
+    const bool matches = (can_go_back | goes_forth) &
+                         (choose(goes_forth, forth, back) <= tolerance_) & !is_nan(query);
+    const position best = choose<position>(goes_forth, next, rank - 1);
+    return {choose<std::int64_t>(matches, static_cast<std::int64_t>(best), -1),
+            choose(goes_forth, ahead.after, found.before)};
   }
 
  private:
@@ -147,8 +144,9 @@ class asof_lookup {
   gap tolerance_;
   bool backward_;
   bool forward_;
-  bool exact_;
-  bool measures_;  // whether distances matter
+  bool counts_equals_;  // whether the rank lies after the keys that equal the query
+  bool passes_equals_;  // whether those lie between the two keys to compare
+  bool measures_;       // whether distances matter
 };
 
 }  // namespace lanewise::detail
