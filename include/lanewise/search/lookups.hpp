@@ -102,23 +102,23 @@ class asof_lookup {
   [[nodiscard]] LANEWISE_INLINE match<word> conclude(const Table& table, Query query,
                                                      const bracket<word>& found) const {
     using position = decltype(table.size());
-    const bracket<word> ahead = passes_equals_ ? past_equal_keys(table, query, found) : found;
-    gap back{};
-    gap forth{};
-    if (measures_) {
-      back = gap_between(key_of_tie_word<Key>(found.before), query);
-      forth = gap_between(query, key_of_tie_word<Key>(ahead.after));
+    position best = static_cast<position>(found.rank) - 1;
+    word best_word = found.before;
+    bool matches = backward_ & (static_cast<position>(found.rank) > 0);
+    gap least = measures_ ? gap_between(key_of_tie_word<Key>(found.before), query) : 0;
+    if (forward_) {
+      const bracket<word> ahead = passes_equals_ ? past_equal_keys(table, query, found) : found;
+      const auto next = static_cast<position>(ahead.rank);
+      const gap other = measures_ ? gap_between(query, key_of_tie_word<Key>(ahead.after)) : 0;
+      const bool is_nearer =
+          (next < table.size()) & !is_nan_word<Key>(ahead.after) & (!matches | (other < least));
+      best = choose(is_nearer, next, best);
+      best_word = choose(is_nearer, ahead.after, best_word);
+      least = choose(is_nearer, other, least);
+      matches |= is_nearer;
     }
-    const auto rank = static_cast<position>(found.rank);
-    const auto next = static_cast<position>(ahead.rank);
-    const bool can_go_back = backward_ & (rank > 0);
-    const bool goes_forth = forward_ & (next < table.size()) & !is_nan_word<Key>(ahead.after) &
-                            (!can_go_back | (forth < back));
-    const bool matches = (can_go_back | goes_forth) &
-                         (choose(goes_forth, forth, back) <= tolerance_) & !is_nan(query);
-    const position best = choose<position>(goes_forth, next, rank - 1);
-    return {choose<std::int64_t>(matches, static_cast<std::int64_t>(best), -1),
-            choose(goes_forth, ahead.after, found.before)};
+    matches &= (least <= tolerance_) & !is_nan(query);
+    return {choose<std::int64_t>(matches, static_cast<std::int64_t>(best), -1), best_word};
   }
 
  private:
