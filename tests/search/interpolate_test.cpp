@@ -176,6 +176,29 @@ TEST_P(Interpolate, EveryLawInEveryForm) {
   }
 }
 
+// From a denormal width to nearly the largest. A GPU divides by most of them in a way of its own.
+template <class Real>
+void expect_every_width() {
+  using limits = std::numeric_limits<Real>;
+  std::vector<Real> x{0};
+  std::vector<Real> y{1};
+  std::vector<Real> at;
+  std::vector<Real> expected;
+  for (int power = limits::min_exponent - 8; power < limits::max_exponent; ++power) {
+    const Real low = x.back();
+    x.push_back(std::ldexp(static_cast<Real>(1.7 + power % 7 / 32.0), power));
+    y.push_back(y.back() == 1 ? 3 : 1);
+    at.push_back(low + (x.back() - low) / 3);
+    expected.push_back(expected_value(x, y, 1, 0, at.back(), law::linear));
+  }
+  expect_values<Real, Real>(x, y, at, {}, expected);
+}
+
+TEST_P(Interpolate, IntervalsOfEveryWidth) {
+  expect_every_width<float>();
+  expect_every_width<double>();
+}
+
 // A block has room for some of the values. Every interval is asked for, so also the one whose ends
 // lie in two memories, and every knot.
 TEST_P(Interpolate, ValuesThatArePartlyStaged) {

@@ -40,6 +40,7 @@ LANEWISE_INLINE void settle(const WordAt& word_at, const Word (&bounds)[Count],
     for (int j = 0; j < Count; ++j) {
       seen[j] = step <= ranks[j].more ? word_at(ranks[j].low + (step - 1)) : ~Word{0};
     }
+    keep_reads_here<Count>();  // short of registers, a compiler waits for each before the next
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
       const Position passed = seen[j] < bounds[j] ? step : 0;

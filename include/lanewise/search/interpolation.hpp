@@ -29,6 +29,26 @@ LANEWISE_INLINE bool is_finite(Real value) {
   return (bit_cast<bits_t<Real>>(value) & infinity_bits<Real>) != infinity_bits<Real>;
 }
 
+// a / b, if 4b is finite. A GPU's own division branches to a slow path, which keeps those of a
+// batch from overlapping. This gives NaN instead, for a b that is 0 or denormal.
+template <class Real>
+LANEWISE_INLINE Real quick_quotient(Real a, Real b) {
+#ifdef __CUDA_ARCH__
+  Real inverse;
+  if constexpr (sizeof(Real) == 4) {
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
+  } else {
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(b));
+    const Real error = fma(-b, inverse, Real{1});
+    inverse = fma(inverse, fma(error, error, error), inverse);
+  }
+  const Real rough = a * inverse;
+  return fma(fma(-b, rough, a), inverse, rough);
+#else
+  return a / b;
+#endif
+}
+
 template <class Real>
 struct step {
   bool at_low;
@@ -44,7 +64,7 @@ struct step {
 
   // False where `line` may have met an overflow, an infinity, a NaN or an interval without width.
   [[nodiscard]] LANEWISE_INLINE bool is_right(Real line) const {
-    return is_finite(fraction * width) & is_finite(line);
+    return is_finite(fraction * (4 * width)) & is_finite(line);
   }
 };
 
@@ -64,7 +84,8 @@ struct interval {
     const Real past_high = difference<Real>(query, high);
     const bool from_high = past_low > -past_high;
     const Real width = difference<Real>(high, low);
-    return {past_low == 0, from_high, choose(from_high, past_high, past_low) / width, width};
+    return {past_low == 0, from_high, quick_quotient(choose(from_high, past_high, past_low), width),
+            width};
   }
 
   // How far the query is from `low` towards `high`: 0 at the one and 1 at the other. An infinite

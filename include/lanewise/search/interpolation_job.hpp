@@ -74,38 +74,40 @@ class interpolation_job : public interval_lookup<Key> {
                                                      const bracket<word> (&found)[Count],
                                                      size_t first, int remaining) const {
     using position = decltype(table_of(0).size());
-    const auto is_outside = [&](int j) {
-      return static_cast<position>(found[j].rank - 1) >= table_of(j).size() - 1;
-    };
     bool usual = is_one_line_;
-    bool any_outside = false;
-    bracket<word> knots[Count];
     LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) {
-      usual &= table_of(j).size() > 1;
-      any_outside |= is_outside(j);
-      knots[j] = found[j];
-    }
+    for (int j = 0; j < Count; ++j) usual &= table_of(j).size() > 1;
     if (!usual) return false;
-    if (any_outside) {
-      LANEWISE_UNROLL
-      for (int j = 0; j < Count; ++j) {
-        const position end = found[j].rank == 0 ? 1 : table_of(j).size() - 1;
-        if (is_outside(j))
-          knots[j] = {end, word_at(table_of(j), end - 1), word_at(table_of(j), end)};
-      }
-    }
 
+    // A query outside takes the end interval. Its values are asked for before any use of its keys,
+    // which may still be on their way.
+    const auto high_knot = [&](int j) {
+      return greater(lesser(static_cast<position>(found[j].rank), table_of(j).size() - 1), 1);
+    };
+    const auto is_outside = [&](int j) {
+      return static_cast<position>(found[j].rank) != high_knot(j);
+    };
     typename Values::value_type ends[Count][2];
+    bracket<word> knots[Count];
+    bool any_outside = false;
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      std::conditional_t<ManyTables, size_t, position> row = knots[j].rank - 1;
+      std::conditional_t<ManyTables, size_t, position> row = high_knot(j) - 1;
       if constexpr (ManyTables) row += table_of(j).offset();
       const auto from = values_from<2>(table_of(j), values_, row);
       ends[j][0] = from[0];
       ends[j][1] = from[1];
+      knots[j] = found[j];
+      any_outside |= is_outside(j);
     }
     keep_reads_here<Count>();  // not one after each division
+    if (any_outside) {
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        if (is_outside(j)) knots[j] = bracket_at(table_of(j), high_knot(j), this->wanted());
+      }
+    }
+
     Real lines[Count];
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
