@@ -48,13 +48,23 @@ struct near_table {
       start[j] = sorted.ranks[buckets[j]];
       ranks[j] = {start[j], 0};
     }
+    // Few buckets need the wide probes. Where keys are two banks wide, the bank conflicts that the
+    // others would add cost more than a look at where they end.
+    constexpr bool spares_probes = sizeof(Word) == 8;
+    std::uint32_t end[Count] = {};
+    if (spares_probes && probes > fewest_probes) {
+      LANEWISE_UNROLL
+      for (int j = 0; j < Count; ++j) end[j] = sorted.ranks[buckets[j] + 1];
+    }
     LANEWISE_UNROLL
     for (int probe = most_probes - 1; probe >= 0; --probe) {
       if (probe >= fewest_probes && probe >= probes) continue;
+      const std::uint32_t step = 1U << probe;
       LANEWISE_UNROLL
       for (int j = 0; j < Count; ++j) {
-        if ((sorted.words + ranks[j].low)[(1 << probe) - 1] < bounds[j])
-          ranks[j].low += 1U << probe;
+        const bool reads = !spares_probes || probe < fewest_probes || ranks[j].low + step <= end[j];
+        const Word seen = reads ? (sorted.words + ranks[j].low)[step - 1] : ~Word{0};
+        if (seen < bounds[j]) ranks[j].low += step;
       }
     }
 
