@@ -125,6 +125,9 @@ LANEWISE_BENCHMARK(search_one_shot) {
   for (const size_t size : {1'100, 9'000, 35'000, 150'000, 1'000'000, 17'000'000}) {
     one_shot<float>(bench, size, std::max(4 * size, size_t{1} << 22), spread::uniform);
   }
+  // Too few queries for an index, in tables that just outgrow L1.
+  for (const size_t size : {70'000, 200'000})
+    one_shot<float>(bench, size, 1'000'000, spread::uniform);
   size_t turn = 0;
   for (const size_t size : sweep_sizes(bench.seed, 7, 1e2, 1e9)) {
     for (const size_t queries : sweep_sizes(bench.seed + size, 6, 1e3, 1e9)) {

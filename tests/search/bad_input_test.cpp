@@ -126,18 +126,22 @@ bool all_within(const std::vector<int>& positions, std::size_t size) {
                              [&](int at) { return at >= -1 && at <= static_cast<int>(size); });
 }
 
-// With tiny tiles these build an index over the unsorted keys.
+// With tiny tiles these build a tree or an index over the unsorted keys, and guess among them.
 TEST_P(BadSearch, AnUnsortedPlainTableIsOnlyReadInside) {
-  for (const std::size_t size : {100, 1'000, 60'000, 70'000}) {
+  for (const std::size_t size : {100, 1'000, 60'000, 130'000}) {
     for (const bool reversed : {false, true}) {
       auto keys = random_keys<int>(size, size);
       if (reversed) std::ranges::sort(keys, std::greater{});
       const auto table = input(keys);
-      const auto got = written(size, [&](auto on, auto& out) {
-        lw::asof(on, table, table, out,
-                 {.direction = lw::direction::nearest, .allow_exact_matches = false});
-      });
-      EXPECT_TRUE(all_within(got, size));
+      for (const std::size_t count : {size, size / 10}) {
+        const auto queries =
+            input(std::vector(keys.begin(), keys.begin() + static_cast<std::ptrdiff_t>(count)));
+        const auto got = written(count, [&](auto on, auto& out) {
+          lw::asof(on, table, queries, out,
+                   {.direction = lw::direction::nearest, .allow_exact_matches = false});
+        });
+        EXPECT_TRUE(all_within(got, size));
+      }
     }
   }
 }

@@ -99,6 +99,16 @@ TEST_P(Bounds, KeysBetweenTheSamplesOfATree) {
   }
 }
 
+// A plain table's tree leaves runs that are just too short for scattered queries to guess in, just
+// long enough, and long enough for several guesses.
+TEST_P(Bounds, GuessesBetweenTheSamplesOfASparseTree) {
+  expect_as_std<std::int64_t>(shape::even, 83'966, 2'500);
+  for (const shape kind : all_shapes) {
+    expect_as_std<std::int64_t>(kind, 83'967, 2'500);
+    expect_as_std<float>(kind, 400'009, 2'500);
+  }
+}
+
 using LargeBounds = in_plain_setting;
 
 // Enough queries that a plain table gets an index, and an index is staged, at the usual tile sizes.
@@ -119,14 +129,18 @@ struct times_ten {
   LANEWISE_HOST_DEVICE int operator()(std::int64_t i) const { return static_cast<int>(10 * i); }
 };
 
+// The two long tables lie on either side of where queries in order start to guess.
 TEST_P(Bounds, LazyTableAndQueriesIntoASink) {
-  const recorder<std::int64_t> positions(1000);
-  run([&](auto on) {
-    lw::upper_bound(on, lw::map(times_ten{}, lw::iota(200)), lw::iota(1000), positions.sink());
-  });
-  std::vector<std::int64_t> expected(1000);
-  for (int i = 0; i < 1000; ++i) expected[i] = i / 10 + 1;
-  EXPECT_TRUE(same(positions.read(), expected));
+  constexpr int count = 25'000;
+  for (const int size : {200, 2'099'198, 2'099'199}) {
+    const recorder<std::int64_t> positions(count);
+    run([&](auto on) {
+      lw::upper_bound(on, lw::map(times_ten{}, lw::iota(size)), lw::iota(count), positions.sink());
+    });
+    std::vector<std::int64_t> expected(count);
+    for (int i = 0; i < count; ++i) expected[i] = std::min(i / 10 + 1, size);
+    EXPECT_TRUE(same(positions.read(), expected));
+  }
 }
 
 // A lookup's values may outnumber the keys, as the labels of bins outnumber their edges.

@@ -36,6 +36,14 @@ struct key_test<Key> {
 };
 #endif
 
+// The rank of `bound`, from `low` to `high`. Unlike `bisect` it takes no step more than it needs.
+template <class Table, class Word, class Position>
+LANEWISE_INLINE Position rank_between(const Table& table, Word bound, Position low, Position high) {
+  const key_test<decltype(table.key_at(low))> is_below{bound};
+  return partition_point(is_below.misses_nans() ? high : low, high,
+                         [&](Position i) { return is_below(table.key_at(i)); });
+}
+
 // Binary search without branches. Its steps depend on the sizes alone, so unsorted keys cannot lead
 // it outside a table.
 template <class Position, int Count, class TableOf, class Word>

@@ -14,6 +14,8 @@
 
 namespace lanewise::detail {
 
+enum class model_kind : std::uint8_t { cells, knots, either };
+
 struct cell_position {
   std::uint32_t cell;
   std::uint32_t through;  // how far through it, in units of 2^-32

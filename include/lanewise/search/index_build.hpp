@@ -73,9 +73,13 @@ struct fit_models {
     const table_worker<Word> worker(index, worker_number, stride_bits);
     if (worker.team == 0 || !has_model(worker.table.count)) return;
     const auto where = worker.table.layout();
+    // The last workers take the pieces and the first the cells, so that few have to do both.
+    LANEWISE_NO_UNROLL
+    for (size_t i = worker.team - 1 - worker.rank; i < where.pieces(); i += worker.team) {
+      fit_piece(worker, static_cast<std::uint32_t>(i));
+    }
     LANEWISE_NO_UNROLL
     for (size_t i = worker.rank; i < where.cells(); i += worker.team) {
-      if (i < where.pieces()) fit_piece(worker, static_cast<std::uint32_t>(i));
       if (where.form() == table_form::compact) {
         fit_cell<std::uint16_t>(worker, i);
       } else {

@@ -68,8 +68,11 @@ class index_layout {
   [[nodiscard]] LANEWISE_INLINE table_form form() const { return form_of(keys_); }
 
   // A piece for 16 keys or more and a cell for 2, but no more than stay in shared memory beside a
-  // compact table.
-  [[nodiscard]] LANEWISE_INLINE int knot_levels() const { return lesser(bit_width(keys_) - 5, 10); }
+  // compact table. Longer tables have more pieces, as one that spans a gap between clusters crowds
+  // all its keys.
+  [[nodiscard]] LANEWISE_INLINE int knot_levels() const {
+    return is_compact() ? lesser(bit_width(keys_) - 5, 10) : lesser(bit_width(keys_) - 6, 12);
+  }
   [[nodiscard]] LANEWISE_INLINE std::uint32_t pieces() const { return 1U << knot_levels(); }
   [[nodiscard]] LANEWISE_INLINE std::uint32_t cells() const {
     return 1U << lesser(bit_width(keys_) - 2, 11);
@@ -97,6 +100,11 @@ class index_layout {
 
   [[nodiscard]] LANEWISE_INLINE size_t directory_at() const {
     return pieces_at() + pieces() * sizeof(knot_piece<Word>);
+  }
+
+  [[nodiscard]] LANEWISE_INLINE size_t model_bytes(model_kind kind) const {
+    return greater(kind == model_kind::knots ? 0 : knot_tree_at() - cells_at,
+                   kind == model_kind::cells ? 0 : directory_at() - knot_tree_at());
   }
 
   // The directory has one entry past the last bucket.

@@ -108,7 +108,7 @@ struct index_storage {
   stored_layout layout;
   char* parts;
   size_t part_bytes_per_key;
-  bool known_by_knots = false;  // whether the host has seen that the first table is
+  model_kind known_model = model_kind::either;  // what the host has seen of the first table
 
   [[nodiscard]] size_t key_count() const { return word_count; }
 

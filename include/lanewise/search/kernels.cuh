@@ -8,7 +8,8 @@
 
 namespace lanewise::detail {
 
-// A warp's tile is `Batch` queries for each lane, dealt out in turn.
+// A warp's tile is `Batch` queries for each lane, dealt out in turn. A block has up to `Threads`
+// threads.
 template <unsigned Threads, int Batch>
 struct query_tiles {
   static constexpr unsigned threads = Threads;
@@ -17,10 +18,10 @@ struct query_tiles {
   static constexpr unsigned per_block = Threads * Batch;
 
   __device__ static size_t first() {
-    return size_t{blockIdx.x} * per_block + warp_index() * per_warp + lane_index();
+    return size_t{blockIdx.x} * (blockDim.x * Batch) + warp_index() * per_warp + lane_index();
   }
 
-  __device__ static size_t step() { return size_t{gridDim.x} * per_block; }
+  __device__ static size_t step() { return size_t{gridDim.x} * (blockDim.x * Batch); }
 
   // Above 0 while `first` is a query.
   __device__ static int remaining(size_t first, size_t count) {
@@ -103,7 +104,9 @@ __global__ __launch_bounds__(staged_tiles<Job>::threads) void search_staged(Tabl
                                                                             Queries queries,
                                                                             Job job) {
   staged_batches<Queries, Job> batches(queries);
-  stager(dynamic_shared, bytes.table).stage<Depth>(tables.lone(), [&](const auto& table) {
+  stager(dynamic_shared, bytes.table).stage<Depth>(tables.lone(), [&](auto table) {
+    if constexpr (Depth == staging::model && Job::has_value_array)
+      table.yields_cache = bytes.yields_cache;
     if constexpr (Depth == staging::keys && Job::has_value_array) {
       char* room = reinterpret_cast<char*>(dynamic_shared) + bytes.values_at();
       batches.answer(job, stager(room, bytes.values).add_values(table, job.values()));

@@ -41,7 +41,13 @@ struct plain_table {
 #ifdef __CUDA_ARCH__
     // A GPU takes twice the instructions over 64-bit positions.
     if (table_of(0).keys.size() < 0xffffffffU) {
-      return bisect<std::uint32_t>(table_of, bounds, wanted, found);
+      if constexpr (Count == 1) {
+        const auto size = static_cast<std::uint32_t>(table_of(0).size());
+        found[0] = bracket_at(table_of(0), rank_between(table_of(0), bounds[0], 0U, size), wanted);
+      } else {
+        bisect<std::uint32_t>(table_of, bounds, wanted, found);
+      }
+      return;
     }
 #endif
     bisect<size_t>(table_of, bounds, wanted, found);

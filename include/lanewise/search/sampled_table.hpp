@@ -11,7 +11,9 @@ LANEWISE_INLINE size_t tree_bytes(size_t samples) {
   return (samples + 1) * sizeof(Word);
 }
 
-// `Table` has under 2^31 keys.
+inline constexpr size_t most_sampled_keys = (size_t{1} << 31) - 1;
+
+// `Table` has at most `most_sampled_keys`.
 template <class Table>
 struct sampled_table {
   using word = typename Table::word;
@@ -40,20 +42,25 @@ struct sampled_table {
     return key_at(keys_through(i + 1) - 1);
   }
 
+  [[nodiscard]] LANEWISE_INLINE bool holds_all() const { return samples == size(); }
+
+  // The ranks that are left to a bound that has `passed` samples below it.
+  [[nodiscard]] LANEWISE_INLINE candidates<std::uint32_t> run_after(size_t passed) const {
+    const auto count = static_cast<std::uint32_t>(passed);
+    const std::uint32_t low = keys_through(count);
+    return {low, keys_through(count + 1) - 1 - low};
+  }
+
   template <int Count, class TableOf>
   LANEWISE_INLINE static void find(const TableOf& table_of, const word (&bounds)[Count],
                                    sides wanted, bracket<word> (&found)[Count]) {
     const sampled_table& self = table_of(0);
     self.tree.find(bounds, wanted, found);
-    if (self.samples == self.size()) return;
+    if (self.holds_all()) return;
 
     candidates<std::uint32_t> ranks[Count];
     LANEWISE_UNROLL
-    for (int j = 0; j < Count; ++j) {
-      const auto below = static_cast<std::uint32_t>(found[j].rank);
-      const std::uint32_t low = self.keys_through(below);
-      ranks[j] = {low, self.keys_through(below + 1) - 1 - low};
-    }
+    for (int j = 0; j < Count; ++j) ranks[j] = self.run_after(found[j].rank);
     settle([&](std::uint32_t i) { return self.key_at(i); }, bounds, ranks);
     bracket_each(self, ranks, wanted, found);
   }

@@ -39,7 +39,8 @@ class sorted_index {
     divided_ = given.divided;
     view_.storage = plan.build(on, memory_.get());
     view_.table = detail::first_table(on, view_.storage);
-    view_.storage.known_by_knots = view_.table.by_knots();
+    view_.storage.known_model =
+        view_.table.by_knots() ? detail::model_kind::knots : detail::model_kind::cells;
   }
 
   // No moves, so that no index is ever left without its memory.

@@ -3,6 +3,7 @@
 
 #include "lanewise/search/near_values.hpp"
 #include "lanewise/search/plain_table.hpp"
+#include "lanewise/search/sparse_table.cuh"
 #include "lanewise/search/staging_plan.hpp"
 #include "lanewise/search/view.hpp"
 #include "lanewise/search/warp_sectors.cuh"
@@ -48,7 +49,7 @@ class stager {
 
   template <staging Depth, class Keys, class Use>
   __device__ void stage(const plain_table<Keys>& table, const Use& use) {
-    use(sample(table));
+    use(sparse_table<plain_table<Keys>>{sample(table)});
   }
 
   // `table`, with as many of the first `values` as fit.
@@ -104,9 +105,9 @@ class stager {
   template <class Word, class Rank>
   __device__ void copy_model(bucket_model<Word, Rank>& model, const index_layout<Word>& where) {
     const void* from = model.by_knots ? static_cast<const void*>(model.knot_tree) : model.cells;
-    const char* to = copy(static_cast<const char*>(from),
-                          model.by_knots ? where.directory_at() - where.knot_tree_at()
-                                         : where.knot_tree_at() - where.cells_at);
+    const char* to =
+        copy(static_cast<const char*>(from),
+             where.model_bytes(model.by_knots ? model_kind::knots : model_kind::cells));
     model.cells = reinterpret_cast<const cell<Rank>*>(to);
     model.knot_tree = reinterpret_cast<const Word*>(to);
     model.pieces = reinterpret_cast<const knot_piece<Word>*>(model.knot_tree + where.pieces());
@@ -184,9 +185,7 @@ struct maybe_staged_table : indexed_table<Word> {
 /// where staging does not serve.
 template <class Key>
 __host__ __device__ std::size_t staged_bytes(std::size_t keys) {
-  return keys < detail::shortest_sector_table
-             ? detail::staged_size<detail::word_t<Key>>(keys, detail::staging::keys)
-             : 0;
+  return keys < detail::shortest_sector_table ? detail::staged_size<detail::word_t<Key>>(keys) : 0;
 }
 
 /// Copies a table into the `bytes` of shared memory at `shared`, which is aligned to 16, and

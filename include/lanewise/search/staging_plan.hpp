@@ -18,18 +18,21 @@ inline constexpr int most_merge_bits = 3;
 // Values take their room from L1, which does more for them unless one in this many fits.
 inline constexpr size_t least_staged_share = 4;
 
+// A larger index mostly misses L2 anyway, so it leaves that to the values, which are fewer bytes.
+inline constexpr size_limit most_cached_index_bytes{40'000'000, 1'000'000};
+
 template <class Word>
-LANEWISE_HOST_DEVICE size_t staged_size(size_t keys, staging depth, int merge_bits = 0) {
+LANEWISE_HOST_DEVICE size_t ranks_bytes(const index_layout<Word>& where, int merge_bits = 0) {
+  return round_up(((where.buckets() >> merge_bits) + 1) * sizeof(std::uint16_t), staging_alignment);
+}
+
+// For all of a bare or compact table's keys.
+template <class Word>
+LANEWISE_HOST_DEVICE size_t staged_size(size_t keys, int merge_bits = 0) {
   if (!has_model(keys)) return tree_bytes<Word>(keys);
   const index_layout<Word> where(keys);
-  const size_t cells = where.knot_tree_at() - where.cells_at;
-  const size_t model = greater(cells, where.directory_at() - where.knot_tree_at());
-  const size_t ranks =
-      round_up(((where.buckets() >> merge_bits) + 1) * sizeof(std::uint16_t), staging_alignment);
-  if (depth == staging::keys)
-    return round_up((keys + near_table<Word>::padding) * sizeof(Word), staging_alignment) + ranks +
-           cells;
-  return depth == staging::directory ? ranks + model : model;
+  return round_up((keys + near_table<Word>::padding) * sizeof(Word), staging_alignment) +
+         ranks_bytes(where, merge_bits) + where.model_bytes(model_kind::cells);
 }
 
 // The fewest merge bits with which a `near_table` fits in `bytes`, or more than `most_merge_bits`.
@@ -37,13 +40,14 @@ template <class Word>
 LANEWISE_HOST_DEVICE int merge_bits_for(size_t keys, size_t bytes) {
   if (form_of(keys) != table_form::compact) return most_merge_bits + 1;
   int bits = 0;
-  while (bits <= most_merge_bits && staged_size<Word>(keys, staging::keys, bits) > bytes) ++bits;
+  while (bits <= most_merge_bits && staged_size<Word>(keys, bits) > bytes) ++bits;
   return bits;
 }
 
 struct staged_sizes {
   size_t table;
   size_t values = 0;
+  bool yields_cache = false;  // see `sector_table`
 
   [[nodiscard]] LANEWISE_HOST_DEVICE size_t values_at() const {
     return round_up(table, staging_alignment);
@@ -69,7 +73,7 @@ struct staging_plan {
 
   [[nodiscard]] staged_sizes for_near_table() const {
     const auto with = [&](int merge_bits) {
-      return add_values(staged_size<Word>(keys, staging::keys, merge_bits));
+      return add_values(staged_size<Word>(keys, merge_bits));
     };
     const int wanted = merge_bits_for<Word>(keys, room - lesser(value_bytes, room));
     const staged_sizes merged = with(lesser(wanted, most_merge_bits));
@@ -80,8 +84,14 @@ struct staging_plan {
     return add_values(lesser(tree_bytes<Word>(keys), room));
   }
 
-  [[nodiscard]] staged_sizes for_index(staging depth) const {
-    return {staged_size<Word>(keys, depth)};
+  [[nodiscard]] staged_sizes for_model(model_kind kind) const {
+    const index_layout<Word> where(keys);
+    return {where.model_bytes(kind), 0,
+            value_bytes != 0 && where.bytes() > most_cached_index_bytes()};
+  }
+
+  [[nodiscard]] staged_sizes for_directory(model_kind kind) const {
+    return {for_model(kind).table + ranks_bytes(index_layout<Word>(keys))};
   }
 
  private:

@@ -115,6 +115,7 @@ struct sector_table : vast_table<Word> {
 
   bucket_model<Word, std::uint32_t> model;
   const sector<Word>* sectors;
+  bool yields_cache = false;  // whether its sectors are the first to leave a GPU's caches
 
   [[nodiscard]] LANEWISE_INLINE std::uint32_t size() const {
     return static_cast<std::uint32_t>(this->count);
@@ -138,7 +139,7 @@ struct sector_table : vast_table<Word> {
     for (int j = 0; j < Count; ++j) {
       // A sector takes two loads. With others between them, it is often fetched twice.
       if (j != 0) keep_reads_here<Count>();
-      read[j] = sectors[buckets[j]];
+      read[j] = sector_at(buckets[j]);
     }
 
     bool crowded[Count];
@@ -179,6 +180,19 @@ struct sector_table : vast_table<Word> {
   }
 
  private:
+  [[nodiscard]] LANEWISE_INLINE sector<Word> sector_at(std::uint32_t bucket) const {
+#ifdef __CUDA_ARCH__
+    if (yields_cache) {
+      const auto* halves = reinterpret_cast<const uint4*>(sectors + bucket);
+      const uint4 both[2] = {__ldcs(halves), __ldcs(halves + 1)};
+      sector<Word> read;
+      __builtin_memcpy(&read, both, sizeof(read));
+      return read;
+    }
+#endif
+    return sectors[bucket];
+  }
+
   // The keys round the rank come with the sector, unless the one before lies before it. Uses up
   // `read`.
   [[nodiscard]] LANEWISE_INLINE bracket<Word> search_sector(sector<Word>& read, Word bound,
