@@ -28,7 +28,10 @@ LANEWISE_INLINE Position widest_of(const candidates<Position> (&ranks)[Count]) {
 
 // Raises each `low` to the rank of its bound, by a binary search in lockstep that reads nothing for
 // a rank that is known. `word_at(i)` gives the words.
-template <class WordAt, class Word, class Position, int Count>
+//
+// Short of registers, nvcc may wait for each read before it starts the next. `KeepsReads` prevents
+// that, at a cost to the code round it that only a search that usually gets here repays.
+template <bool KeepsReads = false, class WordAt, class Word, class Position, int Count>
 LANEWISE_INLINE void settle(const WordAt& word_at, const Word (&bounds)[Count],
                             candidates<Position> (&ranks)[Count]) {
   const Position widest = widest_of(ranks);
@@ -40,7 +43,7 @@ LANEWISE_INLINE void settle(const WordAt& word_at, const Word (&bounds)[Count],
     for (int j = 0; j < Count; ++j) {
       seen[j] = step <= ranks[j].more ? word_at(ranks[j].low + (step - 1)) : ~Word{0};
     }
-    keep_reads_here<Count>();  // short of registers, a compiler waits for each before the next
+    if constexpr (KeepsReads) keep_reads_here<Count>();
     LANEWISE_UNROLL
     for (int j = 0; j < Count; ++j) {
       const Position passed = seen[j] < bounds[j] ? step : 0;

@@ -109,7 +109,7 @@ void run_search(const gpu& on, const index_storage<Word>& index, const Queries& 
 // index all the more.
 template <class Word>
 inline constexpr search_costs costs_beside_bisection{.to_start_build = 20e6,
-                                                     .to_index_key = 4.5 * sizeof(Word),
+                                                     .to_index_key = 6 * sizeof(Word),
                                                      .per_cached_step = 0.7,
                                                      .per_far_step = 1.2,
                                                      .cached_steps = 15,

@@ -67,11 +67,10 @@ class index_layout {
 
   [[nodiscard]] LANEWISE_INLINE table_form form() const { return form_of(keys_); }
 
-  // A piece for 16 keys or more and a cell for 2, but no more than stay in shared memory beside a
-  // compact table. Longer tables have more pieces, as one that spans a gap between clusters crowds
-  // all its keys.
+  // A piece for 16 keys or more and a cell for 2, but no more than stay in shared memory. A piece
+  // that spans a gap between clusters crowds all its keys, so long tables take many.
   [[nodiscard]] LANEWISE_INLINE int knot_levels() const {
-    return is_compact() ? lesser(bit_width(keys_) - 5, 10) : lesser(bit_width(keys_) - 6, 12);
+    return lesser(bit_width(keys_) - (keys_ < 32'768 ? 5 : 6), 12);
   }
   [[nodiscard]] LANEWISE_INLINE std::uint32_t pieces() const { return 1U << knot_levels(); }
   [[nodiscard]] LANEWISE_INLINE std::uint32_t cells() const {

@@ -59,7 +59,7 @@ struct compact_table : bare_table<Word> {
   LANEWISE_INLINE void finish(const Word (&bounds)[Count],
                               candidates<std::uint32_t> (&open)[Count]) const {
     try_ends(words_in<Word>{this->words}, bounds, open);
-    settle(words_in<Word>{this->words}, bounds, open);
+    settle<true>(words_in<Word>{this->words}, bounds, open);
   }
 };
 
