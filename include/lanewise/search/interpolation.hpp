@@ -29,11 +29,32 @@ LANEWISE_INLINE bool is_finite(Real value) {
   return (bit_cast<bits_t<Real>>(value) & infinity_bits<Real>) != infinity_bits<Real>;
 }
 
+// a / b, if 4b is finite. A GPU's own division branches to a slow path, which keeps those of a
+// batch from overlapping. This gives NaN instead, for a b that is 0 or denormal.
+template <class Real>
+LANEWISE_INLINE Real quick_quotient(Real a, Real b) {
+#ifdef __CUDA_ARCH__
+  Real inverse;
+  if constexpr (sizeof(Real) == 4) {
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
+  } else {
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(b));
+    const Real error = fma(-b, inverse, Real{1});
+    inverse = fma(inverse, fma(error, error, error), inverse);
+  }
+  const Real rough = a * inverse;
+  return fma(fma(-b, rough, a), inverse, rough);
+#else
+  return a / b;
+#endif
+}
+
 template <class Real>
 struct step {
   bool at_low;
   bool from_high;
   Real fraction;
+  Real width;
 
   // The value this far along a straight line.
   [[nodiscard]] LANEWISE_INLINE Real line(Real low, Real high) const {
@@ -41,13 +62,13 @@ struct step {
     return at_low ? low : value;
   }
 
-  // False where `line` may have met an overflow or an infinity.
+  // False where `line` may have met an overflow, an infinity, a NaN or an interval without width.
   [[nodiscard]] LANEWISE_INLINE bool is_right(Real line) const {
-    return at_low | ((fraction != 0) & is_finite(line));
+    return is_finite(fraction * (4 * width)) & is_finite(line);
   }
 };
 
-// A query and two unequal knots.
+// A query and two knots.
 template <class Key, class Query>
 struct interval {
   Key low;
@@ -62,8 +83,9 @@ struct interval {
     const Real past_low = difference<Real>(query, low);
     const Real past_high = difference<Real>(query, high);
     const bool from_high = past_low > -past_high;
-    return {past_low == 0, from_high,
-            choose(from_high, past_high, past_low) / difference<Real>(high, low)};
+    const Real width = difference<Real>(high, low);
+    return {past_low == 0, from_high, quick_quotient(choose(from_high, past_high, past_low), width),
+            width};
   }
 
   // How far the query is from `low` towards `high`: 0 at the one and 1 at the other. An infinite
