@@ -34,7 +34,7 @@ LANEWISE_INLINE T apply(T a, T b) {
   } else if constexpr (Operation == primitive::distance) {
     return detail::greater(a, b) - detail::lesser(a, b);
   } else if constexpr (detail::real<T>) {
-    return detail::minimum(a, b);
+    return detail::extreme_of<false>(a, b);
   } else {
     return detail::lesser(a, b);
   }
@@ -87,7 +87,7 @@ struct short_float_term {
   [[nodiscard]] LANEWISE_INLINE std::uint16_t bits(float a, float b) const {
     const float exact = operation == primitive::add        ? a + b
                         : operation == primitive::multiply ? a * b
-                                                           : detail::minimum(a, b);
+                                                           : detail::extreme_of<false>(a, b);
     const float term = kept_and_flipped(exact, keep, flip);
     return is_bfloat ? narrowed<bfloat16>(term).bits : narrowed<float16>(term).bits;
   }
