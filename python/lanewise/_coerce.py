@@ -7,22 +7,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+_TIMES = (datetime.date, datetime.timedelta)
+
 
 def as_numpy(name: str, value: Any) -> NDArray[Any]:
     """A list, a series or the like as a NumPy array, unless that would change its meaning."""
-    if isinstance(value, np.ma.MaskedArray):
+    is_list = isinstance(value, (list, tuple))
+    kinds = set(map(type, value)) if is_list else {type(value)}
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
         raise TypeError(f"{name} is a masked array: pass its filled() or compressed() items")
-    if _holds_nulls(value):
-        raise ValueError(f"{name} holds nulls, which are neither NaN nor NaT: drop or fill them")
-    if isinstance(value, (datetime.date, datetime.timedelta)):
-        return np.asarray(_as_time(value))
+    if kinds and all(issubclass(kind, _TIMES) for kind in kinds):
+        return np.asarray([_as_time(name, t) for t in value] if is_list else _as_time(name, value))
     # pandas would give times in a zone as objects. Their `base` is the same unit, in UTC.
-    dtype = value.dtype.base if _is_zoned(value) else None
+    dtype = value.dtype.base if _is_zoned(getattr(value, "dtype", None)) else None
     try:
         array = np.asarray(value, dtype)
-    except (TypeError, ValueError, RuntimeError) as error:
+    except MemoryError:
+        raise
+    except Exception as error:
         raise TypeError(f"{name} cannot be read as an array: {error}") from error
-    if isinstance(value, (list, tuple)) and _rounds_integers(value, array):
+    if _holds_nulls(value):
+        raise ValueError(f"{name} holds nulls, which are neither NaN nor NaT: drop or fill them")
+    if is_list and _rounds_integers(value, array):
         # NumPy makes floats also of integers that lie on both sides of 2**63.
         if not all(isinstance(item, int) and item >= 0 for item in np.asarray(value, object).flat):
             raise ValueError(f"{name} holds integers that no one dtype holds exactly with the rest")
@@ -30,24 +36,36 @@ def as_numpy(name: str, value: Any) -> NDArray[Any]:
     return array
 
 
-def _is_zoned(value: Any) -> bool:
-    return getattr(getattr(value, "dtype", None), "tz", None) is not None
+def _is_zoned(dtype: Any) -> bool:
+    return getattr(dtype, "tz", None) is not None
 
 
 def _holds_nulls(value: Any) -> bool:
-    count = getattr(value, "null_count", None)  # a method in Polars, a number in Arrow
-    if count is not None:
-        return bool(np.any(count() if callable(count) else count))
+    kind = type(value)  # a series also has an attribute for each of its labels
+    if hasattr(kind, "null_count"):  # a method in Polars, a number in Arrow
+        count = value.null_count
+        if getattr(getattr(value, "dtype", None), "inner", None) is not None:
+            return _holds_nulls(value.explode())
+        return bool(np.any(np.asarray(count() if callable(count) else count)))
+    if hasattr(kind, "itercolumns"):  # a table of Arrow
+        return any(map(_holds_nulls, value.itercolumns()))
+    if not hasattr(kind, "isna"):
+        return False
+    if not hasattr(kind, "dtype"):  # a frame of pandas
+        return any(_holds_nulls(column) for _, column in value.items())
     # The columns of pandas that have a NumPy dtype, or a zone, can hold only NaN and NaT.
-    is_plain = isinstance(getattr(value, "dtype", None), np.dtype) or _is_zoned(value)
-    return not is_plain and bool(getattr(value, "hasnans", False))
+    is_plain = isinstance(value.dtype, np.dtype) or _is_zoned(value.dtype)
+    return not is_plain and bool(value.isna().any())
 
 
-def _as_time(value: Any) -> Any:
+def _as_time(name: str, value: Any) -> Any:
     if hasattr(value, "to_numpy"):  # pandas' scalars, which may hold nanoseconds
         return value.to_numpy()
     if isinstance(value, datetime.timedelta):
-        return np.timedelta64(value)
+        microseconds = value // datetime.timedelta(microseconds=1)
+        if abs(microseconds) >= 2**63:  # NumPy would wrap it round
+            raise ValueError(f"{name} holds {value}, which timedelta64[us] cannot hold")
+        return np.timedelta64(microseconds, "us")
     if getattr(value, "tzinfo", None) is not None:
         value = value.astimezone(datetime.UTC).replace(tzinfo=None)
     return np.datetime64(value)
@@ -66,12 +84,19 @@ def _rounds_integers(value: Any, array: NDArray[Any]) -> bool:
 def as_dtype(name: str, value: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
     """`value` as an array of `dtype`. Floats are rounded; any other change is refused."""
     given = as_numpy(name, value)
+    if given.dtype.name == "bfloat16":
+        given = given.astype(np.float32)
     kinds = given.dtype.kind + dtype.kind
+    if set(kinds) <= set("mM") and np.isnat(given).all():
+        return np.full(given.shape, "NaT", dtype)
     are_numbers = set(kinds) <= set("biufc") and (kinds[0] != "c" or kinds[1] == "c")
     if not (are_numbers or kinds[0] == kinds[1] or given.size == 0):
         raise TypeError(f"{name} has dtype {given.dtype}, expected {dtype}")
-    with np.errstate(all="ignore"):
-        cast = given.astype(dtype)
+    try:
+        with np.errstate(all="ignore"):
+            cast = given.astype(dtype)
+    except OverflowError as error:
+        raise ValueError(f"{name} holds a time which {dtype} cannot hold") from error
     if dtype.kind in "fc":
         changed = np.isfinite(given) & ~np.isfinite(cast)
     else:

@@ -51,6 +51,7 @@ def gather(
     """`a[indices]`, except that an index outside `a`, a negative one too, gives `fill`.
 
     Without a fill such an index raises `IndexError`, so the -1 of `asof` never reads the last row.
+    A fill needs a dtype of 1, 2, 4, 8 or 16 bytes.
 
     >>> lw.gather([10, 20], [1, -1], fill=0)
     array([20,  0])

@@ -49,8 +49,8 @@ class SortedIndex(_core.Index):
         return f"SortedIndex({keys=}, {tables=}, dtype={dtype}, device={place}, {nbytes=})"
 
     # Loading builds the index anew, so its layout may differ between versions.
-    def __getstate__(self) -> tuple[Any, ...]:
-        return (_PICKLE_FORMAT, *self._arguments())
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unbuilt, (type(self),), (_PICKLE_FORMAT, *self._arguments())
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         if state[0] != _PICKLE_FORMAT:
@@ -58,6 +58,10 @@ class SortedIndex(_core.Index):
                 f"lanewise.SortedIndex: the pickle has format {state[0]}, expected {_PICKLE_FORMAT}"
             )
         super().__init__(*state[1:])
+
+
+def _unbuilt(kind: type[SortedIndex]) -> SortedIndex:
+    return kind.__new__(kind)
 
 
 def searchsorted(

@@ -147,6 +147,7 @@ def test_duplicates(on, direction, exact, inexact):
         ([1, 2], {"tolerance": -1}, ValueError, "tolerance is negative"),
         ([1, 2], {"tolerance": np.nan}, ValueError, "tolerance is NaN"),
         ([1, 2], {"tolerance": np.timedelta64(1, "ns")}, TypeError, "expected a number"),
+        ([1, 2], {"direction": "\udcff"}, ValueError, "direction is"),
         ([1, 2], {"direction": "up"}, ValueError, "direction is 'up'"),
     ],
 )

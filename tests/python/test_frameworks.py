@@ -54,6 +54,12 @@ def test_a_tangent_is_never_dropped(pytorch):
         lw.sort(forward.make_dual(a, a))
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_trace_is_refused(pytorch):
+    with pytest.raises(TypeError, match="torch.jit.trace cannot record"):
+        pytorch.torch.jit.trace(lambda a: lw.sort(a), pytorch.put(np.ones(2)))
+
+
 def test_autograd_notices_a_write(pytorch):
     weights, inputs = pytorch.put(np.ones(2)).requires_grad_(), pytorch.put(np.array([2.0, 1.0]))
     loss = (weights * inputs).sum()

@@ -1,6 +1,8 @@
 """What is not a plain array of numbers gives the right answer, or an error that names the cause."""
 
 import array
+import datetime
+import subprocess
 import sys
 
 import numpy as np
@@ -15,7 +17,7 @@ import lanewise as lw
     "values",
     [[3, 1, 2], (3, 1, 2), range(3, 0, -1), array.array("q", [3, 1, 2])]
     + [pd.Series([3, 1, 2], dtype=dtype) for dtype in ("int64", "Int64", "category")]
-    + [pd.Series([3, 1, 2], index=[2, 0, 1]), pd.Index([3, 1, 2])],
+    + [pd.Series([3, 1, 2], index=["null_count", "isna", "x"]), pd.Index([3, 1, 2])],
 )
 def test_sequences(values):
     same(lw.sort(values), np.array([1, 2, 3]))
@@ -36,7 +38,7 @@ def test_polars_series():
     dates = pl.Series(np.array(["2020-01-01", "2020-01-03"], "M8[ms]"))
     for each in dates, dates.dt.date(), dates.dt.replace_time_zone("UTC"):
         assert lw.asof(each, np.datetime64("2020-01-02")) == 0
-    for values in [1, None], [1.0, None]:
+    for values in [1, None], [1.0, None], [[1, None]]:
         with pytest.raises(ValueError, match="a holds nulls"):
             lw.sort(pl.Series(values))
 
@@ -56,6 +58,10 @@ def test_items_that_are_only_moved_may_have_any_dtype(dtype):
         (np.ma.array([2, 1], mask=[True, False]), TypeError, "is a masked array"),
         (pd.Series([2, None], dtype="Int64"), ValueError, "holds nulls"),
         (pd.Series([2, None], dtype="category"), ValueError, "holds nulls"),
+        (pd.array([2**60 + 1, None], dtype="Int64"), ValueError, "holds nulls"),
+        (pd.DataFrame({"x": pd.array([1, None], dtype="Int64")}), ValueError, "holds nulls"),
+        ([np.ma.array([2, 1], mask=[True, False])], TypeError, "is a masked array"),
+        (datetime.timedelta.max, ValueError, "holds 999999999 days"),
         (np.array([2, 1], object), TypeError, "has dtype object"),
         ([2, None], TypeError, "has dtype object"),
         (2**64, TypeError, "has dtype object"),
@@ -78,6 +84,23 @@ def test_running_out_of_memory(on):
     with pytest.raises(MemoryError, match="^lanewise.gather: out of memory"):
         on.gather(rows, np.zeros(2**23, np.int8))
     same(on.sort(np.array([2, 1])), [1, 2])
+
+
+SHORT_OF_MEMORY = """
+import resource, numpy as np, lanewise as lw
+lw.set_num_threads(1)
+keys, values = np.arange(2_000_000, 0, -1, dtype="i4"), np.zeros(2_000_000, "S200")
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 200_000_000, -1))
+try:
+    lw.sort_by_key(keys, values, out=(keys, values))
+except MemoryError:
+    print(keys[0])
+"""
+
+
+def test_running_out_of_memory_in_place_parts_no_key_from_its_value():
+    assert int(subprocess.check_output([sys.executable, "-c", SHORT_OF_MEMORY])) == 2_000_000
 
 
 def test_calls_hold_no_references():

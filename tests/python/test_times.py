@@ -110,17 +110,21 @@ def test_the_times_of_pandas_and_of_python():
         lw.asof(table, later, tolerance=pd.Timedelta(minutes=10) - pd.Timedelta(1, "ns")), [-1] * 3
     )
     assert lw.asof(table, pd.NaT) == -1
+    same(lw.asof(table, [datetime.date(2023, 1, 1), hour_in_utc]), [-1, 1])
 
 
 def test_an_index_of_times_pickles():
     keys = np.array([1, 5, "NaT"], "m8[s]")
-    index = pickle.loads(pickle.dumps(lw.SortedIndex(keys)))
+    index = pickle.loads(pickle.dumps(lw.SortedIndex(keys), protocol=0))
     same(lw.asof(index, keys, direction="forward"), [0, 1, -1])
 
 
 def test_gather_fills_with_nat():
     a = np.array(["2020-01-01"], "M8[s]")
     same(lw.gather(a, [-1], fill=np.datetime64("NaT", "ns")), np.array(["NaT"], "M8[s]"))
+    same(lw.gather(a - a, [-1], fill=pd.NaT), np.array(["NaT"], "m8[s]"))
+    with pytest.raises(ValueError, match="fill holds"):
+        lw.gather(a.astype("M8[ns]"), [-1], fill=np.datetime64("9999-01-01"))
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ std::string dtype::name() const {
   constexpr const char* names[] = {"bool",     "uint8",   "uint16",  "uint32",    "uint64",
                                    "int8",     "int16",   "int32",   "int64",     "float16",
                                    "bfloat16", "float32", "float64", "complex64", "complex128"};
+  static_assert(std::size(names) == static_cast<size_t>(element::time));
   return numpy.is_valid() ? nb::str(numpy).c_str() : names[static_cast<int>(kind)];
 }
 

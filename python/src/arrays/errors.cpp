@@ -13,7 +13,12 @@ nb::object to_tuple(const axes& shape) {
 
 std::string to_text(const axes& shape) { return to_text(to_tuple(shape)); }
 
-std::string to_text(nb::handle value) { return nb::repr(value).c_str(); }
+// A `repr` may hold what UTF-8 cannot.
+std::string to_text(nb::handle value) {
+  const nb::object text = nb::steal(PyObject_ASCII(value.ptr()));
+  if (!text.is_valid()) throw nb::python_error();
+  return nb::str(text).c_str();
+}
 
 std::string_view without_call(std::string_view message) {
   return message.starts_with("lanewise::") ? message.substr(message.find(": ") + 2) : message;

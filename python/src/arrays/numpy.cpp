@@ -17,6 +17,7 @@ constexpr int type_numbers[] = {NPY_BOOL,    NPY_UINT8,     NPY_UINT16,    NPY_U
                                 NPY_UINT64,  NPY_INT8,      NPY_INT16,     NPY_INT32,
                                 NPY_INT64,   NPY_FLOAT16,   NPY_NOTYPE,    NPY_FLOAT32,
                                 NPY_FLOAT64, NPY_COMPLEX64, NPY_COMPLEX128};
+static_assert(std::size(type_numbers) == static_cast<size_t>(element::time));
 
 nb::object checked(void* object) {
   if (object == nullptr) throw nb::python_error();

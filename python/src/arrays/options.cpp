@@ -56,13 +56,14 @@ int read_axis(nb::handle value, int ndim) {
   return static_cast<int>(axis < 0 ? axis + ndim : axis);
 }
 
-int read_word(const char* name, nb::handle value, std::initializer_list<std::string_view> words) {
-  if (nb::isinstance<nb::str>(value)) {
-    const auto* found = std::ranges::find(words, nb::borrow<nb::str>(value).c_str());
-    if (found != words.end()) return static_cast<int>(found - words.begin());
+int read_word(const char* name, nb::handle value, std::initializer_list<const char*> words) {
+  for (const char* const& word : words) {
+    if (PyUnicode_Check(value.ptr()) && PyUnicode_CompareWithASCIIString(value.ptr(), word) == 0) {
+      return static_cast<int>(&word - words.begin());
+    }
   }
   std::string listed;
-  for (const std::string_view word : words) listed += join(listed.empty() ? "'" : ", '", word, "'");
+  for (const char* word : words) listed += join(listed.empty() ? "'" : ", '", word, "'");
   wrong_value(name, " is ", to_text(value), ", expected one of ", listed);
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <string_view>
 #include <variant>
 
 #include "arrays/array.hpp"
@@ -16,12 +15,11 @@ int64_t read_integer(const char* name, nb::handle value);
 int read_axis(nb::handle value, int ndim);
 
 // The place of `value` among the `words`.
-int read_word(const char* name, nb::handle value, std::initializer_list<std::string_view> words);
+int read_word(const char* name, nb::handle value, std::initializer_list<const char*> words);
 
 // For an enumeration whose values are in the order of the `words`.
 template <class Enum>
-Enum read_choice(const char* name, nb::handle value,
-                 std::initializer_list<std::string_view> words) {
+Enum read_choice(const char* name, nb::handle value, std::initializer_list<const char*> words) {
   return static_cast<Enum>(read_word(name, value, words));
 }
 

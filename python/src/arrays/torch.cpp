@@ -25,6 +25,7 @@ class torch final : public library {
   explicit torch(nb::handle module)
       : module_(nb::borrow(module)),
         empty_strided_(module.attr("empty_strided")),
+        is_tracing_(module.attr("_C").attr("_is_tracing")),
         increment_version_(module.attr("autograd").attr("graph").attr("increment_version")),
         forward_mode_(module.attr("autograd").attr("forward_ad")),
         api_(static_cast<const exchange_api*>(
@@ -53,6 +54,8 @@ class torch final : public library {
   [[nodiscard]] nb::object allocate(const dtype& type, const axes& shape,
                                     int device) const override {
     if (type.numpy.is_valid()) wrong_type("PyTorch has no dtype ", type.name());
+    // A trace would record this allocation, and not the work that fills it.
+    if (is_true(is_tracing_())) wrong_type("torch.jit.trace cannot record this call");
     axes strides = shape;
     for (int axis = shape.size() - 1; axis >= 0; --axis) {
       const bool is_last = axis + 1 == shape.size();
@@ -103,6 +106,7 @@ class torch final : public library {
 
   nb::object module_;
   nb::object empty_strided_;  // has one signature, and so reads its arguments faster than `empty`
+  nb::object is_tracing_;
   nb::object increment_version_;
   nb::object forward_mode_;
   const exchange_api* api_;

@@ -44,7 +44,9 @@ any_index::any_index(nb::handle given_keys, nb::handle given_offsets, nb::handle
 
 // A framework hands freed memory straight to later work on the stream that allocated it.
 any_index::~any_index() {
-  if (has_left_its_stream_) queue_->wait_for_all_streams();
+  if (!has_left_its_stream_) return;
+  const without_gil released;
+  queue_->wait_for_all_streams();
 }
 
 void any_index::note_use(const call& in) const {

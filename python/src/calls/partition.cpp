@@ -32,8 +32,9 @@ struct masked_items {
   // Calls `split(executor, words, out)`. Items of several words follow their positions.
   template <class Split>
   void move(call& in, const array& target, const Split& split) const {
-    const word_rows rows(in, source, mask.ndim(), target);
+    word_rows rows(in, source, mask.ndim(), target);
     if (rows.width == 1) return in.run([&](const auto& on) { split(on, rows.from, rows.to); });
+    rows.separate(in);
     const items positions{count_up(in, flags.count).data, flags.count, element::uint64};
     const items order = in.scratch(element::int64, target.shape[0]);
     in.run([&](const auto& on) { split(on, positions, order); });

@@ -11,7 +11,12 @@ struct word_rows {
   // An item is all that lies behind the first `leading` axes of `source`.
   word_rows(call& in, const array& source, int leading, const array& target);
 
-  // Sets row i of the target to row `indices[i]` of the source, which may be the same array.
+  // For a gather in place: from here on the source is a copy.
+  void separate(call& in) {
+    if (from.data == to.data) from = in.copy_of(from);
+  }
+
+  // Sets row i of the target to row `indices[i]` of the source.
   void gather(call& in, items indices, const item_bits& fill = {}) const;
 
   size_t width;
@@ -31,8 +36,7 @@ inline word_rows::word_rows(call& in, const array& source, int leading, const ar
 }
 
 inline void word_rows::gather(call& in, items indices, const item_bits& fill) const {
-  const items source = from.data == to.data ? in.copy_of(from) : from;
-  in.run([&](const auto& on) { kernels::gather(on, source, width, indices, fill, to); });
+  in.run([&](const auto& on) { kernels::gather(on, from, width, indices, fill, to); });
 }
 
 }  // namespace lanewise::python

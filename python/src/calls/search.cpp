@@ -112,20 +112,22 @@ nb::object asof(nb::handle given_table, nb::handle given_queries, nb::handle giv
   const items matches = in.output(result, element::int64);
   if (matches.count == 0) return finish_search(in, result);
 
-  const items positions = table_groups ? in.scratch(element::int64, matches.count) : matches;
+  const bool has_nat =
+      are_times && (table.index != nullptr ? table.index->has_nat : holds_nat(search.tables.keys));
+  // `out` is written last, once nothing can run out of memory.
+  const items positions =
+      table_groups || has_nat ? in.scratch(element::int64, matches.count) : matches;
   in.run([&](const auto& on) {
     kernels::asof(on, search.tables, search.queries.flat, options, positions);
   });
-  if (are_times) {
-    const bool has_nat =
-        table.index != nullptr ? table.index->has_nat : holds_nat(search.tables.keys);
-    unmatch_nat(in, search.tables, has_nat, search.queries.flat, options, positions);
-  }
+  if (are_times) unmatch_nat(in, search.tables, has_nat, search.queries.flat, options, positions);
   if (table_groups) {
     item_bits no_match{};
     std::memset(&no_match, 0xff, sizeof(no_match));
     const items rows{search.rows.data, search.rows.count, element::uint64};
     in.run([&](const auto& on) { kernels::gather(on, rows, 1, positions, no_match, matches); });
+  } else if (has_nat) {
+    in.transfer(positions.data, matches.data, matches.bytes());
   }
   return finish_search(in, result);
 }

@@ -53,9 +53,8 @@ class sort_plan {
     return order;
   }
 
-  // Moves the items of `source` into that order.
-  void reorder(const array& source, items order, const array& target) const {
-    word_rows(in_, along(source), source.ndim(), along(target)).gather(in_, order);
+  [[nodiscard]] word_rows rows(const array& source, const array& target) const {
+    return {in_, along(source), source.ndim(), along(target)};
   }
 
   [[nodiscard]] bool is_last() const { return is_last_; }
@@ -113,7 +112,7 @@ nb::object argsort(nb::handle a, nb::handle axis, nb::handle given_offsets, nb::
     array own =
         dense_array("", count_up(in, from.count).data, element::int64, keys.shape, in.device());
     own = dense_array("", in.input(own, type).data, type, keys.shape, in.device());
-    plan.reorder(own, plan.order_of(from), order);
+    plan.rows(own, order).gather(in, plan.order_of(from));
   } else {
     const items to = in.output(plan.along(order), type);
     in.run([&](const auto& on) {
@@ -164,13 +163,18 @@ nb::object sort_by_key(nb::tuple given, nb::handle axis, nb::handle given_offset
   const items keys = plan.keys_in(inputs[0]);
   if (inputs.size() == 2 && (inputs[1].type.bytes == 4 || inputs[1].type.bytes == 8)) {
     const items keys_out = plan.keys_out(results[0]);
-    const word_rows values(in, plan.along(inputs[1]), inputs[1].ndim(), plan.along(results[1]));
+    const word_rows values = plan.rows(inputs[1], results[1]);
     in.run([&](const auto& on) {
       kernels::sort_by_key(on, keys, values.from, plan.layout, plan.options, keys_out, values.to);
     });
   } else {
     const items order = plan.order_of(keys);
-    for (size_t i = 0; i < inputs.size(); ++i) plan.reorder(inputs[i], order, results[i]);
+    // All memory is taken before the first write, so that running out parts no key from its value.
+    std::vector<word_rows> moves;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      moves.emplace_back(plan.rows(inputs[i], results[i])).separate(in);
+    }
+    for (const word_rows& move : moves) move.gather(in, order);
   }
   nb::list finished;
   for (const array& result : results) finished.append(in.finish(result));
