@@ -117,7 +117,7 @@ struct lookup_description {
                   "lanewise: the fill is a float, but the output holds integers");
     if constexpr (integer<Fill> && integer<found>) {
       // -1 for an unsigned output is the idiom for its largest value, and loses nothing.
-      const int128 given = fill;
+      const auto given = int128{fill};
       if (int128{static_cast<found>(fill)} != given && given != -1) {
         refuse(call, "fill is ", fill, ", which the output's type cannot hold");
       }
