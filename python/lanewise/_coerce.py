@@ -14,7 +14,7 @@ def as_numpy(name: str, value: Any) -> NDArray[Any]:
     """A list, a series or the like as a NumPy array, unless that would change its meaning."""
     is_list = isinstance(value, (list, tuple))
     kinds = set(map(type, value)) if is_list else {type(value)}
-    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
+    if _holds_masks(value, kinds):
         raise TypeError(f"{name} is a masked array: pass its filled() or compressed() items")
     if kinds and all(issubclass(kind, _TIMES) for kind in kinds):
         return np.asarray([_as_time(name, t) for t in value] if is_list else _as_time(name, value))
@@ -34,6 +34,15 @@ def as_numpy(name: str, value: Any) -> NDArray[Any]:
             raise ValueError(f"{name} holds integers that no one dtype holds exactly with the rest")
         return np.asarray(value, np.uint64)
     return array
+
+
+def _holds_masks(value: Any, kinds: set[type]) -> bool:
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
+        return True
+    if not any(issubclass(kind, (list, tuple)) for kind in kinds):
+        return False
+    rows = (row for row in value if isinstance(row, (list, tuple)))
+    return any(_holds_masks(row, set(map(type, row))) for row in rows)
 
 
 def _is_zoned(dtype: Any) -> bool:

@@ -111,3 +111,9 @@ def test_calls_hold_no_references():
         with pytest.raises(IndexError):
             lw.gather(a, a + 1, out=out)
     assert (sys.getrefcount(a), sys.getrefcount(out)) == before
+
+
+def test_a_masked_array_is_refused_however_deep_in_lists():
+    masked = np.ma.array([2, 1], mask=[True, False])
+    with pytest.raises(TypeError, match="a is a masked array"):
+        lw.sort([[masked], [masked]])

@@ -42,9 +42,8 @@ class torch final : public library {
     describe(given, tensor);
     given.is_writable = true;
     // These views change their values without changing their memory.
-    if (given.type.kind >= element::float16 &&
-        (is_true(given.source.attr("is_neg")()) ||
-         (!is_number(given.type.kind) && is_true(given.source.attr("is_conj")())))) {
+    if (is_true(given.source.attr("is_neg")()) ||
+        (!is_number(given.type.kind) && is_true(given.source.attr("is_conj")()))) {
       wrong_type(given.name,
                  " is a lazily negated or conjugated tensor: call resolve_neg() or "
                  "resolve_conj() on it");
