@@ -111,7 +111,8 @@ def as_dtype(name: str, value: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
     else:
         changed = cast != given
         if dtype.kind in "mM":
-            changed &= ~np.isnat(given)
+            # Some NumPys wrap a time that overflows, in the comparison above too.
+            changed = (changed | (cast.astype(given.dtype) != given)) & ~np.isnat(given)
     if changed.any():
         raise ValueError(f"{name} holds {given[changed].flat[0]}, which {dtype} cannot hold")
     return cast
