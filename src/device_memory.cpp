@@ -2,9 +2,11 @@
 // memory exists only once the program has loaded the CUDA driver, so only then is the driver asked.
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 
 #include <atomic>
 #include <cstdint>
+#include <mutex>
 
 #include "lanewise/cpu/executor.hpp"
 
@@ -17,7 +19,14 @@ constexpr int memory_type_attribute = 2;
 constexpr int is_managed_attribute = 8;
 constexpr unsigned device_memory_type = 2;
 
+// A child forked while another thread is in dl_iterate_phdr would find its lock held forever.
+std::mutex listing;
+void start_listing() { listing.lock(); }
+void end_listing() { listing.unlock(); }
+[[maybe_unused]] const int fork_handlers = pthread_atfork(start_listing, end_listing, end_listing);
+
 unsigned long long libraries_loaded() {
+  const std::scoped_lock lock(listing);
   unsigned long long count = 0;
   dl_iterate_phdr(
       [](dl_phdr_info* library, size_t /*size*/, void* out) {
